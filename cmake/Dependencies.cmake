@@ -1,0 +1,22 @@
+# Libraries that every build needs. The peers and the tests find their own.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(OpenCL REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
+
+add_library(peakline_opencl INTERFACE)
+target_link_libraries(peakline_opencl INTERFACE OpenCL::OpenCL)
+target_compile_definitions(peakline_opencl INTERFACE CL_TARGET_OPENCL_VERSION=120)
+
+# The kernels keep vectors in arrays, which vectors of run-time length do not allow, and gain
+# nothing from the x86 targets left out here.
+add_library(peakline_highway INTERFACE)
+target_link_libraries(peakline_highway INTERFACE hwy::hwy)
+target_compile_definitions(peakline_highway INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

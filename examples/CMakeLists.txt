@@ -1,0 +1,1 @@
+peakline_add_module(saxpy examples saxpy.cpp)

@@ -1,0 +1,13 @@
+#pragma once
+
+// The runtime and every kernel.
+
+#include <peakline/buffer.hpp>
+#include <peakline/copy.hpp>
+#include <peakline/device.hpp>
+#include <peakline/error.hpp>
+#include <peakline/reduce.hpp>
+#include <peakline/scan.hpp>
+#include <peakline/span.hpp>
+#include <peakline/stream.hpp>
+#include <peakline/version.hpp>

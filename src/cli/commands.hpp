@@ -1,0 +1,48 @@
+#pragma once
+
+// Each command returns its exit status, or throws Error for status 2.
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "cli/console.hpp"
+#include "harness/request.hpp"
+
+namespace peakline::detail {
+
+inline constexpr int exit_fine = 0;
+inline constexpr int exit_finding = 1;
+inline constexpr int exit_bad_usage = 2;
+
+inline constexpr double default_timeout = 120;
+
+struct DevicesOptions {
+  std::string json;
+};
+
+struct ListOptions {
+  std::vector<std::string> patterns;
+  std::vector<std::string> modules;
+  std::string json;
+};
+
+struct RunOptions {
+  Selection selection;
+  Method method;
+  std::vector<std::string> devices;
+  std::vector<std::string> modules;
+  std::size_t repeats = 1;
+  double timeout = default_timeout;
+  bool in_process = false;
+  std::string label;
+  std::string json;
+  std::string csv;
+  std::string markdown;
+};
+
+[[nodiscard]] int devices_command(const DevicesOptions& options, Console& console);
+[[nodiscard]] int list_command(const ListOptions& options, Console& console);
+[[nodiscard]] int run_command(const RunOptions& options, Console& console);
+
+}  // namespace peakline::detail

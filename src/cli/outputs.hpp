@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/console.hpp"
+
+namespace peakline::detail {
+
+/// The files that a command writes when it is done. The path `-` is standard output.
+class Outputs {
+ public:
+  explicit Outputs(Console& console) : console_(&console) {}
+
+  /// Does nothing for an empty path. Throws InvalidArgument now, before any work is spent, if the
+  /// file could not be written.
+  void add(std::string path, std::function<std::string()> content);
+
+  /// Tries every file, and then throws Error if any failed. An old file is replaced only by a
+  /// complete new one.
+  void write() const;
+
+ private:
+  struct Output {
+    std::string path;
+    std::function<std::string()> content;
+  };
+
+  Console* console_;
+  std::vector<Output> outputs_;
+};
+
+}  // namespace peakline::detail

@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <peakline/error.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
+#include "harness/device_run.hpp"
+#include "harness/interrupt.hpp"
+#include "harness/modules.hpp"
+#include "harness/provenance.hpp"
+#include "harness/selection.hpp"
+#include "harness/workers/supervisor.hpp"
+#include "report/markdown.hpp"
+#include "report/summary.hpp"
+#include "report/terminal.hpp"
+#include "results/formats/csv.hpp"
+#include "results/formats/json.hpp"
+#include "results/repeats.hpp"
+#include "runtime/backend.hpp"
+#include "runtime/device_id.hpp"
+
+namespace peakline::detail {
+namespace {
+
+/// Collects one device's results, and shows how far it has got.
+class Collector final : public Listener {
+ public:
+  explicit Collector(Console& console) : console_(&console) {}
+
+  void device_opened(const DeviceRecord& /*device*/, std::size_t cases) override { cases_ = cases; }
+
+  void case_started(std::size_t index, const std::vector<Result>& results) override {
+    const Result& first = results.front();
+    activity_ = fmt::format("{} {} {}", first.device, first.benchmark, case_label(first.axes));
+    console_->show_progress(index, cases_, activity_);
+  }
+
+  void step_started(const Step& /*step*/) override { throw_if_interrupted(); }
+
+  void case_finished(const std::vector<Result>& results) override {
+    results_.insert(results_.end(), results.begin(), results.end());
+  }
+
+  void device_faulted(const std::string& reason) override { console_->notice(activity_ + ": " + reason); }
+
+  [[nodiscard]] const std::vector<Result>& results() const { return results_; }
+
+ private:
+  Console* console_;
+  std::size_t cases_ = 0;
+  std::string activity_;
+  std::vector<Result> results_;
+};
+
+/// The named devices in the order given, or all. A back end's name stands for all its devices.
+std::vector<DeviceRecord> choose_devices(const RunOptions& options, Console& console) {
+  std::vector<std::string> names = options.devices;
+  if (names.empty()) {
+    for (const Backend backend : all_backends) {
+      names.emplace_back(name_of(backend));
+    }
+  }
+  std::vector<DeviceRecord> chosen;
+  for (const std::string& name : names) {
+    const Backend backend = backend_of_id(name);
+    const FoundDevices found = options.in_process ? find_device_records(backend) : find_devices_in_worker(backend, std::max(options.timeout, default_timeout));
+    std::vector<std::string> present;
+    bool is_present = false;
+    for (const DeviceRecord& device : found.devices) {
+      present.push_back(device.id);
+      const bool is_named = name == device.id || name == name_of(backend);
+      is_present = is_present || is_named;
+      if (is_named && std::ranges::count(chosen, device.id, &DeviceRecord::id) == 0) {
+        chosen.push_back(device);
+      }
+    }
+    if (!is_present && !options.devices.empty()) {
+      throw_absent_device(name, present, found.why_none);
+    }
+    if (!is_present) {
+      console.notice(fmt::format("no {} device: {}", name, found.why_none));
+    }
+  }
+  return chosen;
+}
+
+/// Adds the device and whatever was measured on it to the run, then prints its table.
+void measure_device(DeviceRecord device, const RunOptions& options, const Catalog& catalog, Console& console, Run& run) {
+  const Request request{.device = device.id, .modules = options.modules, .selection = options.selection,
+                        .method = options.method, .resumption = {}};
+  Collector collector(console);
+  try {
+    for (std::size_t repeat = 0; repeat < options.repeats; ++repeat) {
+      if (options.in_process) {
+        run_device(catalog, request, collector);
+      } else {
+        run_device_in_workers(request, options.timeout, collector);
+      }
+    }
+  } catch (const Interrupted&) {
+    run.interrupted = true;
+  } catch (const std::exception& error) {
+    device.error = error.what();
+  }
+  const std::vector<Result> results = merge_repeats(collector.results());
+  if (!results.empty() || !device.error.empty()) {
+    console.print((run.devices.empty() ? "" : "\n") + device_report(device, results, console.colour()));
+    run.devices.push_back(std::move(device));
+    run.results.insert(run.results.end(), results.begin(), results.end());
+  }
+}
+
+}  // namespace
+
+int run_command(const RunOptions& options, Console& console) {
+  Run run = start_run(options.label);
+  Outputs outputs(console);
+  outputs.add(options.json, [&] { return write_json({run}); });
+  outputs.add(options.csv, [&] { return write_csv({run}); });
+  outputs.add(options.markdown, [&] { return write_markdown(run); });
+
+  const LoadedModules loaded = load_modules(options.modules);
+  for (const auto& notices : {loaded.notices, choose(loaded.catalog, options.selection).notices}) {
+    for (const std::string& notice : notices) {
+      console.notice(notice);
+    }
+  }
+  const std::vector<DeviceRecord> devices = choose_devices(options, console);
+
+  note_interrupts();
+  for (auto device = devices.begin(); device != devices.end() && !run.interrupted; ++device) {
+    measure_device(*device, options, loaded.catalog, console, run);
+  }
+  if (run.interrupted) {
+    console.notice(fmt::format("interrupted; {} results are kept", run.results.size()));
+  } else if (run.devices.empty()) {
+    throw InvalidArgument("nothing that was chosen runs on these devices; `peakline list` shows what runs where");
+  }
+  // An interruption with nothing to show must not replace an earlier file.
+  if (!run.devices.empty()) {
+    outputs.write();
+  }
+  throw_if_interrupted();
+
+  const bool lost_a_device = std::ranges::any_of(run.devices, [](const DeviceRecord& device) { return !device.error.empty(); });
+  return lost_a_device || std::ranges::any_of(run.results, is_finding) ? exit_finding : exit_fine;
+}
+
+}  // namespace peakline::detail

@@ -1,0 +1,49 @@
+#include "harness/device_run.hpp"
+
+#include "harness/limits.hpp"
+#include "harness/measure.hpp"
+#include "harness/provenance.hpp"
+#include "runtime/cpu/threads.hpp"
+
+namespace peakline::detail {
+
+void run_device(const Catalog& catalog, const Request& request, Listener& listener) {
+  const Device device(request.device);
+  const std::vector<PlannedCase> cases = plan_cases(catalog, choose(catalog, request.selection), device.info());
+  listener.device_opened(describe_device(device.info()), cases.size());
+  if (cases.empty()) {
+    return;
+  }
+  if (device.backend() == Backend::cpu) {
+    bind_team();
+  }
+
+  const std::unique_ptr<Timer> timer = make_timer(device);
+  const Bench bench{
+      .device = device,
+      .timer = timer.get(),
+      .mode = request.method.mode,
+      .effort = request.selection.effort,
+      .rule = stopping_rule(request.method, request.selection.effort),
+      .on_step = [&](const std::string& name) { listener.step_started({.implementation = name}); },
+      .on_fault = [&](const std::string& reason) { listener.device_faulted(reason); },
+  };
+
+  Bench brief = bench;
+  brief.rule = stopping_rule({}, Effort::quick);
+  brief.on_step = [&](const std::string& name) { listener.step_started({.implementation = name, .is_for_limit = true}); };
+  const Resumption& resumption = request.resumption;
+  Limits limits(catalog, device.info(), [&](const PlannedCase& peak) {
+    return resumption.with_limits ? measure_case(peak, brief) : Measurement{};
+  });
+
+  for (std::size_t index = resumption.first_case; index < cases.size(); ++index) {
+    listener.case_started(index, blank_results(cases[index], bench));
+    Measurement measurement = index == resumption.first_case ? measure_case(cases[index], bench, resumption.failures)
+                                                             : measure_case(cases[index], bench);
+    limits.apply(cases[index], measurement);
+    listener.case_finished(measurement.results);
+  }
+}
+
+}  // namespace peakline::detail

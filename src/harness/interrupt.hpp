@@ -1,0 +1,15 @@
+#pragma once
+
+namespace peakline::detail {
+
+/// No std::exception, so that nothing takes it for a benchmark's failure.
+struct Interrupted {
+  int signal;
+};
+
+/// From now on SIGINT, SIGTERM and SIGHUP are only noted, so that results can be written first.
+void note_interrupts();
+
+void throw_if_interrupted();
+
+}  // namespace peakline::detail

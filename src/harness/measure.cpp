@@ -1,0 +1,166 @@
+#include "harness/measure.hpp"
+
+#include <cmath>
+#include <new>
+#include <optional>
+#include <peakline/error.hpp>
+
+#include "harness/case_state.hpp"
+#include "harness/sampler.hpp"
+#include "runtime/backend.hpp"
+
+namespace peakline::detail {
+namespace {
+
+/// Runs one step of a case, and turns what it throws into the result's status.
+bool attempt(const Bench& bench, Result& result, const std::function<void()>& step) {
+  if (result.status != Status::ok) {
+    return false;
+  }
+  bench.on_step(result.implementation);
+  try {
+    step();
+  } catch (const Unsupported& error) {
+    reject(result, Status::skipped, error.what());
+  } catch (const OutOfMemory& error) {
+    reject(result, Status::skipped, error.what());
+  } catch (const DeviceError& error) {
+    bench.on_fault(error.what());
+    reject(result, Status::failed, error.what());
+  } catch (const std::bad_alloc&) {
+    reject(result, Status::skipped, "an allocation failed for lack of memory");
+  } catch (const std::exception& error) {
+    reject(result, Status::failed, error.what());
+  }
+  return result.status == Status::ok;
+}
+
+/// A case that has been set up.
+class OpenCase {
+ public:
+  OpenCase(const PlannedCase& planned, const Bench& bench)
+      : planned_(&planned),
+        bench_(&bench),
+        type_(&planned.benchmark->problem_for(planned.axes)),
+        state_(bench.device, *bench.timer, planned.axes, bench.effort),
+        setup_(state_),
+        problem_(type_->create(setup_)),
+        work_(type_->work(problem_.get())),
+        shared_notes_(state_.notes()) {
+    state_.stream().synchronize();
+  }
+
+  [[nodiscard]] const Work& work() const { return work_; }
+
+  void measure(std::vector<Result>& results) {
+    std::vector<std::unique_ptr<Sampler>> samplers(results.size());
+    std::vector<SampleSource> sources;
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      attempt(*bench_, results[i], [&] { samplers[i] = prepare(*planned_->implementations[i], results[i]); });
+      sources.emplace_back([&, i] {
+        std::optional<Sample> sample;
+        attempt(*bench_, results[i], [&] { sample = samplers[i]->take(); });
+        return sample;
+      });
+    }
+    const Clock::time_point start = Clock::now();
+    const auto samples = sample_in_turn(sources, bench_->rule, [&] { return seconds_since(start); });
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      attempt(*bench_, results[i], [&] { check_and_record(*samplers[i], samples[i], results[i]); });
+    }
+    bench_->on_step({});
+  }
+
+ private:
+  std::unique_ptr<Sampler> prepare(const ImplementationSpec& implementation, Result& result) {
+    state_.notes() = shared_notes_;
+    const std::size_t scratch_before = state_.stream().impl().scratch_bytes();
+    auto sampler = std::make_unique<Sampler>(state_, implementation.prepare(problem_.get(), setup_), work_, bench_->mode);
+    result.counters = state_.notes().counters;
+    result.remark = state_.notes().remark;
+    if (const std::size_t scratch = state_.stream().impl().scratch_bytes(); scratch > scratch_before) {
+      set(result.counters, "scratch_bytes", static_cast<std::int64_t>(scratch));
+    }
+    return sampler;
+  }
+
+  void check_and_record(Sampler& sampler, const std::vector<Sample>& samples, Result& result) {
+    sampler.run_for_check();
+    if (Mismatch mismatch = type_->check(problem_.get(), state_.stream())) {
+      reject(result, Status::wrong, std::move(*mismatch));
+      return;
+    }
+    const Summary summary = summarise(samples, bench_->rule);
+    const double rate = work_.amount / summary.seconds.median;
+    if (summary.seconds.median <= 0 || !std::isfinite(rate)) {
+      reject(result, Status::skipped, "the call is too short for the device's timer to see");
+      return;
+    }
+    result.verified = true;
+    result.seconds = summary.seconds;
+    result.stopped = summary.stopped;
+    result.rate = {.value = rate, .unit = planned_->benchmark->rate_unit};
+    if (summary.is_throttled) {
+      result.flags.emplace_back(flag::throttled);
+    }
+    if (sampler.synchronises()) {
+      result.flags.emplace_back(flag::synchronises);
+    }
+    if (bench_->mode == Mode::warm) {
+      set(result.counters, "calls_per_sample", static_cast<std::int64_t>(sampler.batch()));
+    }
+  }
+
+  const PlannedCase* planned_;
+  const Bench* bench_;
+  const ProblemType* type_;
+  CaseState state_;
+  Case setup_;
+  std::shared_ptr<void> problem_;
+  Work work_;
+  Notes shared_notes_;
+};
+
+}  // namespace
+
+std::vector<Result> blank_results(const PlannedCase& planned, const Bench& bench) {
+  std::vector<Result> results;
+  for (const ImplementationSpec* implementation : planned.implementations) {
+    Result& result = results.emplace_back();
+    result.benchmark = planned.benchmark->name;
+    result.device = bench.device.info().id;
+    result.axes = planned.axes;
+    result.implementation = implementation->info.name;
+    result.implementation_version = implementation->info.version;
+    result.role = implementation->info.role;
+    result.mode = bench.mode == Mode::cold ? "cold" : "warm";
+  }
+  return results;
+}
+
+Measurement measure_case(const PlannedCase& planned, const Bench& bench,
+                         const std::map<std::string, std::string>& failures) {
+  Measurement measurement{.results = blank_results(planned, bench), .work = {}};
+  for (Result& result : measurement.results) {
+    if (const auto failure = failures.find(result.implementation); failure != failures.end()) {
+      reject(result, Status::failed, failure->second);
+    }
+  }
+  if (failures.size() == measurement.results.size()) {
+    return measurement;
+  }
+
+  std::unique_ptr<OpenCase> open;
+  Result set_up;
+  if (attempt(bench, set_up, [&] { open = std::make_unique<OpenCase>(planned, bench); })) {
+    measurement.work = open->work();
+    open->measure(measurement.results);
+  } else {
+    for (Result& result : measurement.results) {
+      reject(result, set_up.status, set_up.reason);
+    }
+  }
+  return measurement;
+}
+
+}  // namespace peakline::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/request.hpp"
+#include "harness/sampling.hpp"
+#include "harness/selection.hpp"
+#include "harness/timers/timer.hpp"
+#include "results/record.hpp"
+
+namespace peakline::detail {
+
+/// What stays the same from one case of a device to the next.
+struct Bench {
+  Device device;
+  Timer* timer = nullptr;
+  Mode mode = Mode::cold;
+  Effort effort = Effort::normal;
+  StoppingRule rule;
+  std::function<void(const std::string& implementation)> on_step;
+  std::function<void(const std::string& reason)> on_fault;
+};
+
+struct Measurement {
+  std::vector<Result> results;
+  Work work;
+};
+
+/// The case's results, identified but not yet measured.
+[[nodiscard]] std::vector<Result> blank_results(const PlannedCase& planned, const Bench& bench);
+
+/// Sets the case up, samples its implementations in turn, and checks each one's output. What one of
+/// them throws costs the others nothing. Those in `failures` are not run, and fail with that reason.
+[[nodiscard]] Measurement measure_case(const PlannedCase& planned, const Bench& bench,
+                                       const std::map<std::string, std::string>& failures = {});
+
+}  // namespace peakline::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <peakline/benchmark/axis.hpp>
+#include <string>
+#include <vector>
+
+namespace peakline::detail {
+
+/// Which cases, as the user typed it.
+struct Selection {
+  std::vector<std::string> patterns;
+  std::vector<std::string> axes;
+  std::vector<std::string> implementations;
+  Effort effort = Effort::normal;
+};
+
+enum class Mode : std::uint8_t { cold, warm };
+
+/// How each case is measured. Zero leaves a number to the effort.
+struct Method {
+  Mode mode = Mode::cold;
+  std::size_t samples = 0;
+  double max_seconds = 0;
+};
+
+/// Where a worker takes up after another one died.
+struct Resumption {
+  std::size_t first_case = 0;
+  std::map<std::string, std::string> failures;  ///< the first case's dead implementations, and why
+  bool with_limits = true;
+};
+
+/// One device's share of a run.
+struct Request {
+  std::string device;
+  std::vector<std::string> modules;
+  Selection selection;
+  Method method;
+  Resumption resumption;
+};
+
+}  // namespace peakline::detail

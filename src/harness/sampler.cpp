@@ -1,0 +1,73 @@
+#include "harness/sampler.hpp"
+
+#include <algorithm>
+
+namespace peakline::detail {
+
+Sampler::Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode)
+    : state_(&state),
+      call_(std::move(call)),
+      mode_(mode),
+      // A job that writes leaves its last lines in the cache, unpaid for; starting it on a dirty
+      // cache has it pay for as many. A job that only reads owes nothing.
+      flush_(work.bytes_written > 0 ? Lines::dirty : Lines::clean),
+      overhead_seconds_(work.overhead_seconds),
+      throttle_(state.stream().device().info()) {
+  state.restore_inputs();
+  call_(state.stream());
+  state.stream().synchronize();
+
+  if (mode == Mode::warm && !state.has_to_restore()) {
+    constexpr double batch_seconds = 1e-3;
+    constexpr double largest_batch = 128;  // a held stream queues only so many launches
+    const double one_call = time_calls(1, false).device_seconds;
+    batch_ = static_cast<std::size_t>(std::clamp(batch_seconds / one_call, 1.0, largest_batch));
+  }
+}
+
+Sample Sampler::take() {
+  const Timing timing = time_calls(batch_, false);
+  const auto calls = static_cast<double>(batch_);
+  return {.seconds = timing.device_seconds / calls - overhead_seconds_,
+          .wall_seconds = timing.wall_seconds / calls,
+          .throttled = throttle_.saw_throttling()};
+}
+
+void Sampler::run_for_check() { static_cast<void>(time_calls(batch_, true)); }
+
+Timing Sampler::time_calls(std::size_t calls, bool poison) {
+  Stream& stream = state_->stream();
+  Timer& timer = state_->timer();
+  const TimedCall batch = [&](Stream& on) {
+    for (std::size_t done = 0; done < calls; ++done) {
+      call_(on);
+    }
+  };
+  for (int attempt = 1;; ++attempt) {
+    throttle_.start();
+    if (mode_ == Mode::warm) {
+      timer.settle(stream);
+      state_->restore_inputs();
+      call_(stream);
+    }
+    if (poison) {
+      state_->poison_outputs();
+    }
+    state_->restore_inputs();
+    if (mode_ == Mode::cold) {
+      timer.flush_cache(stream, flush_);
+      timer.settle(stream);
+    } else {
+      stream.synchronize();
+    }
+    const Timing timing = timer.time(stream, batch, hold_);
+    if (!timing.hold_expired) {
+      return timing;
+    }
+    if (attempt == 2) {  // once may have been a busy host
+      hold_ = Hold::no;
+    }
+  }
+}
+
+}  // namespace peakline::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+
+#include "harness/case_state.hpp"
+#include "harness/request.hpp"
+#include "harness/sampling.hpp"
+#include "harness/timers/throttle.hpp"
+
+namespace peakline::detail {
+
+/// Takes the samples of one implementation of one case.
+class Sampler {
+ public:
+  /// Warms the call up, so that compiling and loading are over before any stream is held.
+  Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode);
+
+  [[nodiscard]] Sample take();
+
+  /// One more call, made as a sample's is, into poisoned outputs.
+  void run_for_check();
+
+  /// The call waits for its stream, so it is timed without the hold.
+  [[nodiscard]] bool synchronises() const { return hold_ == Hold::no; }
+  [[nodiscard]] std::size_t batch() const { return batch_; }
+
+ private:
+  [[nodiscard]] Timing time_calls(std::size_t calls, bool poison);
+
+  CaseState* state_;
+  TimedCall call_;
+  Mode mode_;
+  Lines flush_;
+  double overhead_seconds_;
+  ThrottleWatch throttle_;
+  Hold hold_ = Hold::yes;
+  std::size_t batch_ = 1;
+};
+
+}  // namespace peakline::detail

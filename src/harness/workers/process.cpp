@@ -1,0 +1,114 @@
+#include "harness/workers/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <peakline/error.hpp>
+#include <thread>
+
+#include "harness/interrupt.hpp"
+#include "harness/timers/timer.hpp"
+
+namespace peakline::detail {
+namespace {
+
+std::string describe_end(int status) {
+  if (!WIFSIGNALED(status)) {
+    return fmt::format("its process exited with status {}", WEXITSTATUS(status));
+  }
+  if (WTERMSIG(status) == SIGKILL) {
+    return "its process was killed, perhaps for lack of memory";
+  }
+  return fmt::format("it crashed: {}", strsignal(WTERMSIG(status)));
+}
+
+[[noreturn]] void throw_cannot_start(int error) {
+  throw Error(fmt::format("cannot start a worker process: {}; try --in-process", std::strerror(error)));
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const std::string& task) {
+  std::string program = std::filesystem::read_symlink("/proc/self/exe");
+  std::string command = worker_command;
+  std::string argument = task;
+  const std::array<char*, 4> arguments{program.data(), command.data(), argument.data(), nullptr};
+
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw_cannot_start(errno);
+  }
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], worker_descriptor);
+  const int error = posix_spawn(&id_, program.c_str(), &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  if (error != 0) {
+    close(ends[0]);
+    throw_cannot_start(error);
+  }
+  pipe_ = ends[0];
+}
+
+WorkerProcess::~WorkerProcess() {
+  if (!has_ended()) {
+    kill(id_, SIGKILL);
+    wait_briefly();  // not for ever: a process stuck inside a driver cannot be killed
+  }
+  close(pipe_);
+}
+
+bool WorkerProcess::has_ended() {
+  int status = 0;
+  if (!status_ && waitpid(id_, &status, WNOHANG) != 0) {
+    status_ = status;
+  }
+  return status_.has_value();
+}
+
+void WorkerProcess::wait_briefly() {
+  constexpr double longest_wait = 10;
+  const Clock::time_point start = Clock::now();
+  while (!has_ended() && seconds_since(start) < longest_wait) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
+std::optional<std::string> WorkerProcess::read_line(double patience) {
+  constexpr int poll_milliseconds = 250;
+  const Clock::time_point start = Clock::now();
+  while (true) {
+    if (const std::size_t end = unread_.find('\n'); end != std::string::npos) {
+      std::string line = unread_.substr(0, end);
+      unread_.erase(0, end + 1);
+      return line;
+    }
+    throw_if_interrupted();
+    pollfd readable{.fd = pipe_, .events = POLLIN, .revents = 0};
+    if (poll(&readable, 1, poll_milliseconds) > 0) {
+      std::array<char, 16384> bytes{};
+      const ssize_t count = read(pipe_, bytes.data(), bytes.size());
+      if (count <= 0) {
+        wait_briefly();
+        throw_if_interrupted();  // a signal to the whole process group ends the worker first
+        why_silent_ = status_ ? describe_end(*status_) : "its process stopped reporting";
+        return std::nullopt;
+      }
+      unread_.append(bytes.data(), static_cast<std::size_t>(count));
+    } else if (seconds_since(start) > patience) {
+      why_silent_ = fmt::format("it hung: no progress in {} s (--timeout sets the limit)", patience);
+      return std::nullopt;
+    }
+  }
+}
+
+}  // namespace peakline::detail

@@ -1,0 +1,113 @@
+#pragma once
+
+// A run as it is kept. docs/results.md describes each field.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <peakline/benchmark/terms.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace peakline::detail {
+
+enum class Status : std::uint8_t { ok, skipped, failed, wrong };
+
+struct Seconds {
+  double median = 0;
+  double mean = 0;
+  double ci_low = 0;  ///< of the median
+  double ci_high = 0;
+  double wall_median = 0;
+  std::vector<double> samples;
+  std::vector<std::size_t> throttled;  ///< indices into `samples`
+};
+
+struct Rate {
+  double value = 0;
+  std::string unit;
+};
+
+struct Limit {
+  double fraction = 0;
+  std::string of;  ///< a peak benchmark, or "rated"
+  Rate peak;
+};
+
+/// The figure from one of the processes of `--repeat`.
+struct Repeat {
+  Seconds seconds;
+  double rate = 0;
+};
+
+struct Result {
+  std::string benchmark;
+  std::string device;
+  Fields axes;
+  std::string implementation;
+  std::string implementation_version;
+  Role role = Role::own;
+  std::string mode;
+  std::string stopped;
+  Status status = Status::ok;
+  std::string reason;
+  bool verified = false;
+  std::optional<Seconds> seconds;
+  std::optional<Rate> rate;
+  std::optional<Limit> limit;
+  Fields counters;
+  std::vector<std::string> flags;
+  std::string remark;
+  std::vector<Repeat> repeats;
+};
+
+struct DeviceRecord {
+  std::string id;
+  std::string name;
+  std::string kind;
+  Fields facts;
+  Fields annotations;
+  std::string error;  ///< why it was given up before its last case
+};
+
+struct Run {
+  std::string id;
+  std::string label;
+  std::string started;
+  std::string version;
+  std::string commit;
+  bool interrupted = false;
+  Fields annotations;
+  Fields system;
+  std::vector<DeviceRecord> devices;
+  std::vector<Result> results;
+};
+
+namespace flag {
+inline constexpr std::string_view throttled = "throttled";
+inline constexpr std::string_view above_rated_peak = "above_rated_peak";
+inline constexpr std::string_view synchronises = "synchronises";
+}  // namespace flag
+
+[[nodiscard]] std::string_view name_of(Status status);
+[[nodiscard]] std::string_view name_of(Role role);
+
+/// With every digit that is needed to read it back.
+[[nodiscard]] std::string to_text(const Value& value);
+
+/// "type=i32 elements=65536"
+[[nodiscard]] std::string to_text(const Fields& fields);
+
+[[nodiscard]] const Value* find(const Fields& fields, std::string_view name);
+void set(Fields& fields, std::string name, Value value);
+
+[[nodiscard]] bool is_same_case(const Result& a, const Result& b);
+
+/// Gives the result a status that has no figure.
+void reject(Result& result, Status status, std::string reason);
+
+/// Whether it should fail a run. A peer's faults are shown, and do not.
+[[nodiscard]] bool is_finding(const Result& result);
+
+}  // namespace peakline::detail

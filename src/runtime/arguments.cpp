@@ -1,0 +1,61 @@
+#include "runtime/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <peakline/error.hpp>
+
+namespace peakline::detail {
+namespace {
+
+/// OpenCL offsets can be compared only within one buffer; addresses always.
+bool comparable(const Bytes& a, const Bytes& b) {
+  return a.backend != Backend::opencl || a.handle == b.handle;
+}
+
+std::uintptr_t start(const Bytes& bytes) {
+  return reinterpret_cast<std::uintptr_t>(bytes.handle) + bytes.offset;
+}
+
+bool overlap(const Bytes& a, const Bytes& b) {
+  return a.size != 0 && b.size != 0 && comparable(a, b) && start(a) < start(b) + b.size &&
+         start(b) < start(a) + a.size;
+}
+
+}  // namespace
+
+void require_on_stream(std::string_view call, const Stream& stream, const Bytes& bytes) {
+  if (bytes.size == 0) {
+    return;
+  }
+  if (bytes.backend != stream.device().backend()) {
+    throw InvalidArgument(fmt::format("{}: the stream is on {}, but a span views {} memory", call,
+                                      stream.device().info().id, name_of(bytes.backend)));
+  }
+  if (bytes.handle == nullptr) {
+    throw InvalidArgument(fmt::format("{}: a span of {} bytes is null", call, bytes.size));
+  }
+}
+
+void require_same_size(std::string_view call, std::size_t input_bytes, std::size_t output_bytes) {
+  if (input_bytes != output_bytes) {
+    throw InvalidArgument(fmt::format("{}: the input has {} bytes and the output {}", call,
+                                      input_bytes, output_bytes));
+  }
+}
+
+void require_apart(std::string_view call, const Bytes& input, const Bytes& output) {
+  if (overlap(input, output)) {
+    throw InvalidArgument(fmt::format("{}: the input and the output overlap", call));
+  }
+}
+
+void require_same_or_apart(std::string_view call, const Bytes& input, const Bytes& output) {
+  if (overlap(input, output) && start(input) != start(output)) {
+    throw InvalidArgument(fmt::format(
+        "{}: the input and the output overlap in part; use one range for both, or separate ones",
+        call));
+  }
+}
+
+}  // namespace peakline::detail

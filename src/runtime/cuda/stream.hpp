@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <memory>
+#include <peakline/stream.hpp>
+
+#include "runtime/backend.hpp"
+
+namespace peakline::detail {
+
+/// Makes a GPU current for a scope, and leaves the caller's current afterwards.
+class CurrentDevice : Pinned {
+ public:
+  explicit CurrentDevice(int ordinal);
+  ~CurrentDevice();
+
+ private:
+  int previous_ = 0;
+  bool changed_;
+};
+
+/// What kernels choose their launch shapes by.
+struct CudaTraits {
+  int ordinal = 0;
+  unsigned architecture = 0;  ///< 90 for sm_90
+  unsigned multiprocessors = 0;
+};
+
+/// Memory through which one launch's blocks signal each other. It starts as zeros, and only
+/// kernels that keep to the protocol of kernels/cuda/board.cuh write it.
+struct ControlBlock {
+  std::shared_ptr<void> memory;  ///< freed in stream order
+  std::size_t bytes = 0;
+};
+
+class CudaStream final : public StreamImpl {
+ public:
+  CudaStream(DeviceImpl& device, CudaTraits traits);
+  CudaStream(DeviceImpl& device, CudaTraits traits, cudaStream_t borrowed);
+  ~CudaStream() override;
+
+  [[nodiscard]] static CudaStream& of(Stream& stream) { return static_cast<CudaStream&>(stream.impl()); }
+
+  [[nodiscard]] void* native() const override { return handle_; }
+  void synchronize() override;
+  void upload(const void* from, const Bytes& to) override;
+  void download(const Bytes& from, void* to) override;
+  void copy(const Bytes& from, const Bytes& to) override;
+  void fill(const Bytes& to, std::uint8_t value) override;
+  [[nodiscard]] std::size_t scratch_bytes() const override { return control_.bytes; }
+
+  [[nodiscard]] cudaStream_t handle() const { return handle_; }
+  [[nodiscard]] const CudaTraits& traits() const { return traits_; }
+
+  /// At least `bytes`; keep it until the launch is queued. The stream's device must be current.
+  /// While a graph is captured it is the graph's own, which can then replay on any stream.
+  [[nodiscard]] ControlBlock control_block(std::size_t bytes);
+
+ private:
+  [[nodiscard]] ControlBlock new_control_block(std::size_t bytes) const;
+  void copy_bytes(const void* from, void* to, std::size_t bytes, cudaMemcpyKind direction);
+
+  CudaTraits traits_;
+  cudaStream_t handle_ = nullptr;
+  bool owned_ = false;
+  ControlBlock control_;
+};
+
+}  // namespace peakline::detail

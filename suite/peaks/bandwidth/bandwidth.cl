@@ -1,0 +1,85 @@
+// The host defines GROUP_SIZE, WIDTH (words a vector), ROWS (vectors a work item) and TILE_WORDS.
+// Counts are in vectors, and arrays are aligned to them.
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
+typedef JOIN(uint, WIDTH) Words;
+typedef JOIN(float, WIDTH) Floats;
+
+typedef union {
+  Words vector;
+  uint lanes[WIDTH];
+} Lanes;
+
+#define FOR_EACH_INDEX(rows, count)                                                    \
+  for (ulong row = 0, index = get_group_id(0) * (rows) * GROUP_SIZE + get_local_id(0); \
+       row < (rows) && index < (count); ++row, index += GROUP_SIZE)
+
+// A CPU would otherwise read each line in before it overwrites it.
+#if GROUP_SIZE == 1 && defined(__clang__)
+#define STORE(value, place) __builtin_nontemporal_store(value, &(place))
+#else
+#define STORE(value, place) (place) = (value)
+#endif
+
+kernel void sum_tiles(global const Words* input, ulong input_first, global uint* sums,
+                      ulong sums_first, ulong count) {
+  enum { rows = TILE_WORDS / WIDTH / GROUP_SIZE };
+  input += input_first / WIDTH;
+  Lanes totals;
+  totals.vector = 0;
+  if ((get_group_id(0) + 1) * rows * GROUP_SIZE <= count) {
+#pragma unroll 8
+    for (uint row = 0; row < rows; ++row) {
+      totals.vector += input[(get_group_id(0) * rows + row) * GROUP_SIZE + get_local_id(0)];
+    }
+  } else {
+    FOR_EACH_INDEX(rows, count) { totals.vector += input[index]; }
+  }
+  uint total = 0;
+  for (uint lane = 0; lane < WIDTH; ++lane) {
+    total += totals.lanes[lane];
+  }
+
+  local uint partial[GROUP_SIZE];
+  const uint item = get_local_id(0);
+  for (uint active = GROUP_SIZE / 2; active > 0; active /= 2) {
+    if (item >= active && item < 2 * active) {
+      partial[item] = total;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item < active) {
+      total += partial[item + active];
+    }
+  }
+  if (item == 0) {
+    sums[sums_first + get_group_id(0)] = total;
+  }
+}
+
+kernel void write_vectors(global Words* output, ulong first, uint multiplier, ulong count) {
+  Lanes within;
+  for (uint lane = 0; lane < WIDTH; ++lane) {
+    within.lanes[lane] = lane * multiplier;
+  }
+  FOR_EACH_INDEX(ROWS, count) {
+    STORE(within.vector + (uint)index * WIDTH * multiplier, output[first / WIDTH + index]);
+  }
+}
+
+kernel void copy_vectors(global const Words* input, ulong input_first, global Words* output,
+                         ulong output_first, ulong count) {
+  FOR_EACH_INDEX(ROWS, count) {
+    STORE(input[input_first / WIDTH + index], output[output_first / WIDTH + index]);
+  }
+}
+
+kernel void triad_vectors(global const Floats* a, ulong a_first, global const Floats* b,
+                          ulong b_first, float scale, global Floats* output, ulong output_first,
+                          ulong count) {
+  FOR_EACH_INDEX(ROWS, count) {
+    STORE(a[a_first / WIDTH + index] + scale * b[b_first / WIDTH + index],
+          output[output_first / WIDTH + index]);
+  }
+}

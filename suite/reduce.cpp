@@ -1,0 +1,22 @@
+#include "reduce.hpp"
+
+#include "sizes.hpp"
+#include "suite.hpp"
+
+namespace peakline::suite {
+
+void register_reduce(Registry& registry) {
+  registry.benchmark<Reduce>("reduce", NumberTypes{})
+      .summary("The sum, minimum or maximum of an array")
+      .counts("an element")
+      .default_types({"i32", "f32"})
+      .axis(elements_axis())
+      .axis(Axis::choices("op", {"sum", "min", "max"}));
+  for (const Backend backend : built_backends()) {
+    registry.implement<Reduce>(ours(backend), NumberTypes{}, [](auto& problem, Stream& stream) {
+      reduce(stream, problem.input, problem.output, problem.op);
+    });
+  }
+}
+
+}  // namespace peakline::suite

@@ -1,0 +1,23 @@
+#include "scan.hpp"
+
+#include "sizes.hpp"
+#include "suite.hpp"
+
+namespace peakline::suite {
+
+void register_scan(Registry& registry) {
+  registry.benchmark<Scan>("scan", NumberTypes{})
+      .summary("The running sums of an array")
+      .counts("an element")
+      .default_types({"i32", "f32"})
+      .axis(elements_axis())
+      .axis(Axis::choices("kind", {"exclusive", "inclusive"}))
+      .axis(Axis::choices("output", {"separate", "in_place"}));
+  for (const Backend backend : built_backends()) {
+    registry.implement<Scan>(ours(backend), NumberTypes{}, [](auto& problem, Stream& stream) {
+      scan(stream, problem.input, problem.output, problem.kind);
+    });
+  }
+}
+
+}  // namespace peakline::suite

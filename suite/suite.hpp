@@ -1,0 +1,30 @@
+#pragma once
+
+#include <peakline/benchmark.hpp>
+
+namespace peakline::suite {
+
+#ifdef PEAKLINE_HAS_CUDA
+inline constexpr bool has_cuda = true;
+#else
+inline constexpr bool has_cuda = false;
+#endif
+
+[[nodiscard]] inline Implementation ours(Backend backend) {
+  return {.name = "peakline", .backend = backend, .role = Role::own, .version = std::string(version())};
+}
+
+[[nodiscard]] inline std::vector<Backend> built_backends() {
+  if (has_cuda) {
+    return {Backend::cpu, Backend::cuda, Backend::opencl};
+  }
+  return {Backend::cpu, Backend::opencl};
+}
+
+void register_fma(Registry& registry);
+void register_bandwidth(Registry& registry);
+void register_launch(Registry& registry);
+void register_reduce(Registry& registry);
+void register_scan(Registry& registry);
+
+}  // namespace peakline::suite
