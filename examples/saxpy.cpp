@@ -29,7 +29,8 @@ void peakline_register(Registry& registry) {
     const float *x = job.x.data(), *y = job.y.data();
     float* out = job.out.data();
     cpu::parallel_for(job.x.size(), [=](std::size_t first, std::size_t last) {
-      std::transform(x + first, x + last, y + first, out + first, [](float a, float b) { return 2 * a + b; });
+      std::transform(x + first, x + last, y + first, out + first,
+                     [](float a, float b) { return 2 * a + b; });
     });
   });
 }

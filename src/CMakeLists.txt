@@ -85,7 +85,7 @@ add_library(peakline_harness SHARED
 add_library(peakline::harness ALIAS peakline_harness)
 target_link_libraries(peakline_harness PUBLIC peakline PRIVATE peakline_internal peakline_opencl
                       nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
-peakline_embed(peakline_harness flush_source harness/timers/flush.cl)
+peakline_embed(peakline_harness timer_source harness/timers/timer.cl)
 if(PEAKLINE_HAS_CUDA)
   target_sources(peakline_harness PRIVATE harness/timers/cuda.cu)
 endif()

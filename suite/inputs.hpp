@@ -17,8 +17,9 @@ template <class T>
 class ExactSummands {
  public:
   explicit ExactSummands(std::size_t count)
-      : bits_(static_cast<unsigned>(std::max(
-            1, std::min(std::numeric_limits<T>::digits, 62) - 3 - static_cast<int>(std::bit_width(count - 1) + 1) / 2))) {}
+      : bits_(static_cast<unsigned>(
+            std::max(1, std::min(std::numeric_limits<T>::digits, 62) - 3 -
+                            static_cast<int>(std::bit_width(count - 1) + 1) / 2))) {}
 
   [[nodiscard]] std::int64_t operator()(std::size_t index) const {
     const std::uint64_t odd = random_bits(index) >> (63 - bits_) | 1U;

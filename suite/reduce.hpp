@@ -4,7 +4,6 @@
 #include <functional>
 #include <mutex>
 
-
 #include "inputs.hpp"
 
 namespace peakline::suite {
@@ -33,7 +32,8 @@ struct Reduce {
   }
 
   [[nodiscard]] Work work() const {
-    return {.amount = static_cast<double>(input.size()), .bytes_read = static_cast<double>(input.size_bytes())};
+    return {.amount = static_cast<double>(input.size()),
+            .bytes_read = static_cast<double>(input.size_bytes())};
   }
 
   [[nodiscard]] Mismatch check(Stream& stream) const {

@@ -34,21 +34,26 @@ struct Scan {
 
   [[nodiscard]] Work work() const {
     const auto bytes = static_cast<double>(input.size_bytes());
-    return {.amount = static_cast<double>(input.size()), .bytes_read = bytes, .bytes_written = bytes};
+    return {
+        .amount = static_cast<double>(input.size()), .bytes_read = bytes, .bytes_written = bytes};
   }
 
   [[nodiscard]] Mismatch check(Stream& stream) const {
-    return check_ranges(stream, output, [&](std::size_t first, std::span<const T> values) -> Mismatch {
-      std::int64_t running = stretch_sums_[first / stretch] + summands.sum(first - first % stretch, first);
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        const std::int64_t before = running;
-        running += summands(first + i);
-        if (const auto expected = static_cast<T>(kind == ScanKind::inclusive ? running : before); values[i] != expected) {
-          return mismatch_at(first + i, values[i], expected);
-        }
-      }
-      return std::nullopt;
-    });
+    return check_ranges(
+        stream, output, [&](std::size_t first, std::span<const T> values) -> Mismatch {
+          std::int64_t running =
+              stretch_sums_[first / stretch] + summands.sum(first - first % stretch, first);
+          for (std::size_t i = 0; i < values.size(); ++i) {
+            const std::int64_t before = running;
+            running += summands(first + i);
+            if (const auto expected =
+                    static_cast<T>(kind == ScanKind::inclusive ? running : before);
+                values[i] != expected) {
+              return mismatch_at(first + i, values[i], expected);
+            }
+          }
+          return std::nullopt;
+        });
   }
 
  private:

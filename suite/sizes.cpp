@@ -6,15 +6,16 @@
 namespace peakline::suite {
 namespace {
 
+constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 constexpr int common_bytes_exponent = 28;
 
 int large_bytes_exponent(const DeviceInfo& device) {
   // A GPU whose driver does not report its last-level cache may well have this much.
-  const std::size_t cache = device.cache_bytes != 0 ? device.cache_bytes : std::size_t{128} << 20U;
+  const std::size_t cache = device.cache_bytes != 0 ? device.cache_bytes : 128 * mebibyte;
   const std::size_t room = std::min(device.memory_bytes / 6, device.largest_buffer_bytes);
-  unsigned exponent = 32;
-  while (exponent > common_bytes_exponent && std::size_t{1} << (exponent - 2) >= 8 * cache) {
-    exponent -= 2;
+  unsigned exponent = common_bytes_exponent;
+  if (cache > 32 * mebibyte) {
+    exponent = cache > 384 * mebibyte ? 32 : 30;
   }
   while (exponent > 24 && std::size_t{1} << exponent > room) {
     exponent -= 2;
@@ -37,24 +38,29 @@ std::vector<Value> every_other_power(int first, int last) {
 }  // namespace
 
 Axis bytes_axis() {
-  return Axis::powers_of_two("bytes").within(64, 0x1p62).defaults([](const DeviceInfo& device, Effort effort) {
-    const int large = large_bytes_exponent(device);
-    if (effort == Effort::full) {
-      return every_other_power(16, large);
-    }
-    return powers({effort == Effort::quick ? large : std::min(common_bytes_exponent, large), large});
-  });
+  return Axis::powers_of_two("bytes")
+      .within(64, 0x1p62)
+      .defaults([](const DeviceInfo& device, Effort effort) {
+        const int large = large_bytes_exponent(device);
+        if (effort == Effort::full) {
+          return every_other_power(16, large);
+        }
+        return powers(
+            {effort == Effort::quick ? large : std::min(common_bytes_exponent, large), large});
+      });
 }
 
 Axis elements_axis() {
-  return Axis::powers_of_two("elements").within(1, 0x1p62).defaults([](const DeviceInfo& device, Effort effort) {
-    const int large = std::min(large_bytes_exponent(device) - 2, 28);
-    if (effort == Effort::full) {
-      return every_other_power(10, large);
-    }
-    const int middle = std::min(24, large);
-    return effort == Effort::quick ? powers({middle}) : powers({16, middle, large});
-  });
+  return Axis::powers_of_two("elements")
+      .within(1, 0x1p62)
+      .defaults([](const DeviceInfo& device, Effort effort) {
+        const int large = std::min(large_bytes_exponent(device) - 2, 28);
+        if (effort == Effort::full) {
+          return every_other_power(10, large);
+        }
+        const int middle = std::min(24, large);
+        return effort == Effort::quick ? powers({middle}) : powers({16, middle, large});
+      });
 }
 
 }  // namespace peakline::suite

@@ -7,7 +7,7 @@
 namespace peakline::suite {
 
 /// The size of one array: 256 MiB, and the device's large size if that is more. The large size is
-/// the first of 256 MiB, 1 GiB and 4 GiB that is eight times the cache, as far as memory allows.
+/// 256 MiB for a cache of up to 32 MiB, 1 GiB up to 384 MiB and 4 GiB beyond, as memory allows.
 [[nodiscard]] Axis bytes_axis();
 
 /// 2^16 and 2^24, and as many 4-byte elements as make the large size, up to 2^28.

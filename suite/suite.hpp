@@ -11,7 +11,8 @@ inline constexpr bool has_cuda = false;
 #endif
 
 [[nodiscard]] inline Implementation ours(Backend backend) {
-  return {.name = "peakline", .backend = backend, .role = Role::own, .version = std::string(version())};
+  return {
+      .name = "peakline", .backend = backend, .role = Role::own, .version = std::string(version())};
 }
 
 [[nodiscard]] inline std::vector<Backend> built_backends() {

@@ -16,7 +16,8 @@ struct Allocation {
   std::shared_ptr<void> owner;
 };
 
-[[nodiscard]] Allocation allocate(const Device& device, std::size_t count, std::size_t element_size);
+[[nodiscard]] Allocation allocate(const Device& device, std::size_t count,
+                                  std::size_t element_size);
 
 }  // namespace detail
 

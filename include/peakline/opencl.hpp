@@ -63,7 +63,8 @@ class Kernel {
   }
 
  private:
-  void enqueue(Stream& stream, Grid grid, const std::vector<detail::KernelArgument>& arguments) const;
+  void enqueue(Stream& stream, Grid grid,
+               const std::vector<detail::KernelArgument>& arguments) const;
 
   detail::OpenClKernel* kernel_;
 };

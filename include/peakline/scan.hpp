@@ -22,7 +22,8 @@ void scan(Stream& stream, ElementType type, const Bytes& input, const Bytes& out
 ///
 /// Integer sums wrap. On one device, the same floats give the same bits.
 template <detail::Element T>
-void scan(Stream& stream, std::type_identity_t<Span<const T>> input, Span<T> output, ScanKind kind) {
+void scan(Stream& stream, std::type_identity_t<Span<const T>> input, Span<T> output,
+          ScanKind kind) {
   detail::scan(stream, detail::element_type_of<T>(), input.bytes(), output.bytes(), kind);
 }
 

@@ -42,7 +42,8 @@ class Span {
   /// Throws InvalidArgument if the range is not inside this one.
   [[nodiscard]] Span subspan(std::size_t first, std::size_t count) const {
     detail::require_within(first, count, size());
-    return Span({bytes_.backend, bytes_.handle, bytes_.offset + first * sizeof(T), count * sizeof(T)});
+    return Span(
+        {bytes_.backend, bytes_.handle, bytes_.offset + first * sizeof(T), count * sizeof(T)});
   }
 
   [[nodiscard]] const detail::Bytes& bytes() const { return bytes_; }

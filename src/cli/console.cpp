@@ -21,11 +21,14 @@ bool is_terminal(int descriptor) {
 }
 
 /// A reader that has gone must not cost the run its result files.
-void write_or_drop(int descriptor, std::string_view text) { static_cast<void>(write_all(descriptor, text)); }
+void write_or_drop(int descriptor, std::string_view text) {
+  static_cast<void>(write_all(descriptor, text));
+}
 
 }  // namespace
 
-Console::Console() : output_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)), tables_(output_) {
+Console::Console()
+    : output_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)), tables_(output_) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
 }
@@ -37,11 +40,14 @@ void Console::print(std::string_view table_text) {
   write_or_drop(tables_, table_text);
 }
 
-bool Console::print_document(std::string_view document) const { return write_all(output_, document); }
+bool Console::print_document(std::string_view document) const {
+  return write_all(output_, document);
+}
 
 Colour Console::colour() const {
   const char* no_colour = std::getenv("NO_COLOR");
-  return is_terminal(tables_) && (no_colour == nullptr || *no_colour == '\0') ? Colour::on : Colour::off;
+  return is_terminal(tables_) && (no_colour == nullptr || *no_colour == '\0') ? Colour::on
+                                                                              : Colour::off;
 }
 
 void Console::notice(std::string_view text) {
@@ -54,11 +60,13 @@ void Console::show_progress(std::size_t done, std::size_t total, std::string_vie
     return;
   }
   constexpr std::size_t bar_width = 24;
-  const std::string line = fmt::format("[{:<{}}] {}/{} {}", std::string(bar_width * done / std::max(total, done + 1), '#'),
-                                       bar_width, done + 1, total, single_line(activity));
+  const std::string line = fmt::format(
+      "[{:<{}}] {}/{} {}", std::string(bar_width * done / std::max(total, done + 1), '#'),
+      bar_width, done + 1, total, single_line(activity));
   winsize window{};
   const bool knows_width = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col != 0;
-  write_or_drop(STDERR_FILENO, "\r\x1b[K" + line.substr(0, (knows_width ? window.ws_col : 80U) - 1));
+  write_or_drop(STDERR_FILENO,
+                "\r\x1b[K" + line.substr(0, (knows_width ? window.ws_col : 80U) - 1));
   shows_progress_ = true;
 }
 

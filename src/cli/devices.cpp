@@ -13,7 +13,9 @@
 namespace peakline::detail {
 
 int devices_command(const DevicesOptions& options, Console& console) {
-  Json listing{{"system", fields_to_json(describe_system())}, {"devices", Json::array()}, {"absent", Json::object()}};
+  Json listing{{"system", fields_to_json(describe_system())},
+               {"devices", Json::array()},
+               {"absent", Json::object()}};
   Outputs outputs(console);
   outputs.add(options.json, [&] { return to_document(listing); });
 

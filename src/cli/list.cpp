@@ -17,7 +17,8 @@ namespace peakline::detail {
 namespace {
 
 /// One entry for each name and back end, however many types it implements.
-std::vector<Implementation> implementations_of(const Catalog& catalog, const BenchmarkSpec& benchmark) {
+std::vector<Implementation> implementations_of(const Catalog& catalog,
+                                               const BenchmarkSpec& benchmark) {
   std::vector<Implementation> distinct;
   for (const ImplementationSpec* spec : catalog.implementations_of(benchmark)) {
     if (std::ranges::none_of(distinct, [&](const Implementation& seen) {
@@ -41,11 +42,13 @@ std::string describe_axis(const AxisSpec& axis) {
   std::string text = axis.by_device ? "follows the device" : labels(axis.normal);
   text = text.empty() ? "unset" : text;
   std::vector<Value> others = axis.allowed;
-  std::erase_if(others, [&](const Value& value) { return std::ranges::count(axis.normal, value) != 0; });
+  std::erase_if(others,
+                [&](const Value& value) { return std::ranges::count(axis.normal, value) != 0; });
   return others.empty() ? text : fmt::format("{} (or {})", text, labels(others));
 }
 
-std::string to_text(const BenchmarkSpec& benchmark, const std::vector<Implementation>& implementations) {
+std::string to_text(const BenchmarkSpec& benchmark,
+                    const std::vector<Implementation>& implementations) {
   std::string text = single_line(trim(benchmark.name + "  " + benchmark.summary)) + '\n';
   const auto add_line = [&](std::string_view name, const std::string& content) {
     text += single_line(fmt::format("  {:<15} {}", name, content)) + '\n';
@@ -107,7 +110,8 @@ int list_command(const ListOptions& options, Console& console) {
 
   const LoadedModules loaded = load_modules(options.modules);
   for (const BenchmarkSpec* benchmark : match_benchmarks(loaded.catalog, options.patterns)) {
-    const std::vector<Implementation> implementations = implementations_of(loaded.catalog, *benchmark);
+    const std::vector<Implementation> implementations =
+        implementations_of(loaded.catalog, *benchmark);
     console.print(to_text(*benchmark, implementations));
     listing["benchmarks"].push_back(to_json(*benchmark, implementations));
   }

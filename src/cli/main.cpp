@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <peakline/error.hpp>
 #include <peakline/version.hpp>
@@ -12,41 +14,69 @@ namespace peakline::detail {
 namespace {
 
 /// An option that may be given many times, with one value each time.
-void add_repeatable(CLI::App& command, const char* names, std::vector<std::string>& values, const char* value_name, const char* help) {
+void add_repeatable(CLI::App& command, const char* names, std::vector<std::string>& values,
+                    const char* value_name, const char* help) {
   command.add_option(names, values, help)->type_name(value_name)->allow_extra_args(false);
 }
 
 void add_file(CLI::App& command, const char* name, std::string& path, const std::string& format) {
-  command.add_option(name, path, "Write " + format + " to FILE, or to standard output for -")->type_name("FILE");
+  command.add_option(name, path, "Write " + format + " to FILE, or to standard output for -")
+      ->type_name("FILE");
 }
 
-void add_benchmark_options(CLI::App& command, std::vector<std::string>& patterns, std::vector<std::string>& modules) {
-  command.add_option("patterns", patterns, "Benchmark names or globs, such as 'peak.*'; none means all");
-  add_repeatable(command, "--load", modules, "MODULE", "Load your own benchmarks from a shared library");
+void add_benchmark_options(CLI::App& command, std::vector<std::string>& patterns,
+                           std::vector<std::string>& modules) {
+  command.add_option("patterns", patterns,
+                     "Benchmark names or globs, such as 'peak.*'; none means all");
+  add_repeatable(command, "--load", modules, "MODULE",
+                 "Load your own benchmarks from a shared library");
 }
 
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App& run = *app.add_subcommand("run", "Check and time benchmarks beside their peers");
   Selection& selection = options.selection;
   add_benchmark_options(run, selection.patterns, options.modules);
-  add_repeatable(run, "-d,--device", options.devices, "ID", "cpu, cuda:N or opencl:N; the default is every device");
-  add_repeatable(run, "-a,--axis", selection.axes, "NAME=VALUES", "Such as type=i32,f64 or 'elements[pow2]=[16:28:4]'");
+  add_repeatable(run, "-d,--device", options.devices, "ID",
+                 "cpu, cuda:N or opencl:N; the default is every device");
+  add_repeatable(run, "-a,--axis", selection.axes, "NAME=VALUES",
+                 "Such as type=i32,f64 or 'elements[pow2]=[16:28:4]'");
   add_repeatable(run, "--impl", selection.implementations, "NAME", "Run only this implementation");
-  CLI::Option* quick = run.add_flag_callback("--quick", [&] { selection.effort = Effort::quick; }, "One case a benchmark, briefly");
-  run.add_flag_callback("--full", [&] { selection.effort = Effort::full; }, "Every sweep")->excludes(quick);
+  CLI::Option* quick = run.add_flag_callback(
+      "--quick", [&] { selection.effort = Effort::quick; }, "One case a benchmark, briefly");
+  run.add_flag_callback(
+         "--full", [&] { selection.effort = Effort::full; }, "Every sweep")
+      ->excludes(quick);
   run.add_option_function<std::string>(
-         "--mode", [&](const std::string& mode) { options.method.mode = mode == "warm" ? Mode::warm : Mode::cold; },
+         "--mode",
+         [&](const std::string& mode) {
+           options.method.mode = mode == "warm" ? Mode::warm : Mode::cold;
+         },
          "cold (the default): one call on a flushed cache; warm: batches of calls")
       ->check(CLI::IsMember({"cold", "warm"}));
 
-  const auto add_number = [&](const char* name, auto& value, auto least, auto most, const char* value_name, const char* help) {
-    return run.add_option(name, value, help)->check(CLI::Range(least, most).description(""))->type_name(value_name);
+  const auto add_number = [&](const char* name, auto& value, auto least, auto most,
+                              const char* value_name, const char* help) {
+    // CLI11's own range check lets NaN through.
+    const auto refusal = [=](const std::string& text) {
+      const auto number = parse_number<decltype(least)>(text);
+      return number && *number >= least && *number <= most
+                 ? ""
+                 : fmt::format("'{}' is not a number from {} to {}", text, least, most);
+    };
+    return run.add_option(name, value, help)->check(refusal)->type_name(value_name);
   };
-  CLI::Option* samples = add_number("--samples", options.method.samples, 1, 1'000'000, "N", "Take exactly N samples");
-  add_number("--max-time", options.method.max_seconds, 0.001, 1e6, "SECONDS", "Sample a case for at most this long")->excludes(samples);
-  CLI::Option* repeat = add_number("--repeat", options.repeats, 1, 1000, "N", "Measure in N fresh processes");
-  CLI::Option* timeout = add_number("--timeout", options.timeout, 0.001, 1e6, "SECONDS", "Fail a step that takes longer as hung (default 120)");
-  run.add_flag("--in-process", options.in_process, "Start no workers: for profilers and debuggers")->excludes(repeat)->excludes(timeout);
+  CLI::Option* samples =
+      add_number("--samples", options.method.samples, 1, 1'000'000, "N", "Take exactly N samples");
+  add_number("--max-time", options.method.max_seconds, 0.001, 1e6, "SECONDS",
+             "Sample a case for at most this long")
+      ->excludes(samples);
+  CLI::Option* repeat =
+      add_number("--repeat", options.repeats, 1, 1000, "N", "Measure in N fresh processes");
+  CLI::Option* timeout = add_number("--timeout", options.timeout, 0.001, 1e6, "SECONDS",
+                                    "Fail a step that takes longer as hung (default 120)");
+  run.add_flag("--in-process", options.in_process, "Start no workers: for profilers and debuggers")
+      ->excludes(repeat)
+      ->excludes(timeout);
 
   run.add_option("--label", options.label, "A name for the run");
   add_file(run, "--json", options.json, "JSON");
@@ -73,21 +103,25 @@ void refuse_unknown_words(const CLI::App& app) {
     }
   }
   const std::string nearest = suggestion(split(unknown.front(), '=').front(), known);
-  throw InvalidArgument("'" + unknown.front() + "' is not understood" + (nearest.empty() ? "; see --help" : nearest));
+  throw InvalidArgument("'" + unknown.front() + "' is not understood" +
+                        (nearest.empty() ? "; see --help" : nearest));
 }
 
 int run_command_line(int argc, char** argv, Console& console) {
-  CLI::App app("How close to the device's limit does this code run, and is anything faster?", "peakline");
+  CLI::App app("How close to the device's limit does this code run, and is anything faster?",
+               "peakline");
   app.set_version_flag("--version", "peakline " + std::string(version()));
   app.require_subcommand(0, 1);
   app.allow_extras();
 
   DevicesOptions devices_options;
-  CLI::App* devices = app.add_subcommand("devices", "List the devices, and say why a back end has none");
+  CLI::App* devices =
+      app.add_subcommand("devices", "List the devices, and say why a back end has none");
   add_file(*devices, "--json", devices_options.json, "JSON");
 
   ListOptions list_options;
-  CLI::App* list = app.add_subcommand("list", "List the benchmarks, their axes and implementations");
+  CLI::App* list =
+      app.add_subcommand("list", "List the benchmarks, their axes and implementations");
   add_benchmark_options(*list, list_options.patterns, list_options.modules);
   add_file(*list, "--json", list_options.json, "JSON");
 

@@ -30,7 +30,8 @@ void require_writable(const std::string& path) {
   if (fs::is_directory(path, unknown)) {
     throw InvalidArgument(cannot_write(path, EISDIR));
   }
-  if (access(path.c_str(), W_OK) != 0 && (errno != ENOENT || access(folder_of(path).c_str(), W_OK | X_OK) != 0)) {
+  if (access(path.c_str(), W_OK) != 0 &&
+      (errno != ENOENT || access(folder_of(path).c_str(), W_OK | X_OK) != 0)) {
     throw InvalidArgument(cannot_write(path, errno));
   }
 }

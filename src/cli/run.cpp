@@ -42,7 +42,9 @@ class Collector final : public Listener {
     results_.insert(results_.end(), results.begin(), results.end());
   }
 
-  void device_faulted(const std::string& reason) override { console_->notice(activity_ + ": " + reason); }
+  void device_faulted(const std::string& reason) override {
+    console_->notice(activity_ + ": " + reason);
+  }
 
   [[nodiscard]] const std::vector<Result>& results() const { return results_; }
 
@@ -64,7 +66,10 @@ std::vector<DeviceRecord> choose_devices(const RunOptions& options, Console& con
   std::vector<DeviceRecord> chosen;
   for (const std::string& name : names) {
     const Backend backend = backend_of_id(name);
-    const FoundDevices found = options.in_process ? find_device_records(backend) : find_devices_in_worker(backend, std::max(options.timeout, default_timeout));
+    const FoundDevices found =
+        options.in_process
+            ? find_device_records(backend)
+            : find_devices_in_worker(backend, std::max(options.timeout, default_timeout));
     std::vector<std::string> present;
     bool is_present = false;
     for (const DeviceRecord& device : found.devices) {
@@ -86,9 +91,13 @@ std::vector<DeviceRecord> choose_devices(const RunOptions& options, Console& con
 }
 
 /// Adds the device and whatever was measured on it to the run, then prints its table.
-void measure_device(DeviceRecord device, const RunOptions& options, const Catalog& catalog, Console& console, Run& run) {
-  const Request request{.device = device.id, .modules = options.modules, .selection = options.selection,
-                        .method = options.method, .resumption = {}};
+void measure_device(DeviceRecord device, const RunOptions& options, const Catalog& catalog,
+                    Console& console, Run& run) {
+  const Request request{.device = device.id,
+                        .modules = options.modules,
+                        .selection = options.selection,
+                        .method = options.method,
+                        .resumption = {}};
   Collector collector(console);
   try {
     for (std::size_t repeat = 0; repeat < options.repeats; ++repeat) {
@@ -105,7 +114,8 @@ void measure_device(DeviceRecord device, const RunOptions& options, const Catalo
   }
   const std::vector<Result> results = merge_repeats(collector.results());
   if (!results.empty() || !device.error.empty()) {
-    console.print((run.devices.empty() ? "" : "\n") + device_report(device, results, console.colour()));
+    console.print((run.devices.empty() ? "" : "\n") +
+                  device_report(device, results, console.colour()));
     run.devices.push_back(std::move(device));
     run.results.insert(run.results.end(), results.begin(), results.end());
   }
@@ -135,7 +145,8 @@ int run_command(const RunOptions& options, Console& console) {
   if (run.interrupted) {
     console.notice(fmt::format("interrupted; {} results are kept", run.results.size()));
   } else if (run.devices.empty()) {
-    throw InvalidArgument("nothing that was chosen runs on these devices; `peakline list` shows what runs where");
+    throw InvalidArgument(
+        "nothing that was chosen runs on these devices; `peakline list` shows what runs where");
   }
   // An interruption with nothing to show must not replace an earlier file.
   if (!run.devices.empty()) {
@@ -143,7 +154,8 @@ int run_command(const RunOptions& options, Console& console) {
   }
   throw_if_interrupted();
 
-  const bool lost_a_device = std::ranges::any_of(run.devices, [](const DeviceRecord& device) { return !device.error.empty(); });
+  const bool lost_a_device = std::ranges::any_of(
+      run.devices, [](const DeviceRecord& device) { return !device.error.empty(); });
   return lost_a_device || std::ranges::any_of(run.results, is_finding) ? exit_finding : exit_fine;
 }
 

@@ -25,7 +25,9 @@ Value narrowest(double number) {
 }
 
 /// Drops the last digits, which hold the error of decimal arithmetic in binary.
-double tidy(double number) { return parse_number<double>(fmt::format("{:.15g}", number)).value_or(number); }
+double tidy(double number) {
+  return parse_number<double>(fmt::format("{:.15g}", number)).value_or(number);
+}
 
 Value parse_value(std::string_view text) {
   if (const auto integer = parse_number<std::int64_t>(text)) {
@@ -37,9 +39,19 @@ Value parse_value(std::string_view text) {
     }
   }
   constexpr auto suffixes = std::to_array<std::pair<std::string_view, double>>({
-      {"", 1},          {"k", 1e3},       {"m", 1e6},       {"g", 1e9},     {"kb", 1e3},
-      {"mb", 1e6},      {"gb", 1e9},      {"ki", 0x1p10},   {"mi", 0x1p20}, {"gi", 0x1p30},
-      {"kib", 0x1p10},  {"mib", 0x1p20},  {"gib", 0x1p30},
+      {"", 1},
+      {"k", 1e3},
+      {"m", 1e6},
+      {"g", 1e9},
+      {"kb", 1e3},
+      {"mb", 1e6},
+      {"gb", 1e9},
+      {"ki", 0x1p10},
+      {"mi", 0x1p20},
+      {"gi", 0x1p30},
+      {"kib", 0x1p10},
+      {"mib", 0x1p20},
+      {"gib", 0x1p30},
   });
   const std::string lowered = lower_case(text);
   for (const auto& [suffix, scale] : suffixes) {
@@ -61,7 +73,8 @@ std::vector<Value> expand_range(std::string_view range) {
   const double step = bounds.size() == 3 ? bounds[2] : 1;
   const double steps = std::floor(tidy((bounds[1] - bounds[0]) / step));
   if (const bool is_range = bounds.size() <= 3 && step > 0 && steps >= 0; !is_range) {
-    throw InvalidArgument(fmt::format("[{}] is no range: write [FIRST:LAST] or [FIRST:LAST:STEP], rising", range));
+    throw InvalidArgument(
+        fmt::format("[{}] is no range: write [FIRST:LAST] or [FIRST:LAST:STEP], rising", range));
   }
   if (steps >= most_values) {
     throw InvalidArgument(fmt::format("[{}] has more than {} values", range, most_values));
@@ -91,8 +104,10 @@ AxisArgument split_axis_argument(std::string_view text) {
     values = trim(values.substr(1, values.size() - 2));
   }
   if (name.empty() || values.empty() || name.find('[') != std::string_view::npos) {
-    throw InvalidArgument(fmt::format(
-        "'{}' is no axis setting: write NAME=VALUES, such as elements=2^20,2^24 or 'elements[pow2]=[16:28:4]'", text));
+    throw InvalidArgument(
+        fmt::format("'{}' is no axis setting: write NAME=VALUES, such as elements=2^20,2^24 or "
+                    "'elements[pow2]=[16:28:4]'",
+                    text));
   }
   argument.name = name;
   argument.values = values;
@@ -113,7 +128,8 @@ std::vector<Value> spelled_values(const AxisArgument& argument, AxisSpec::Kind k
     for (Value& value : values) {
       const auto* exponent = std::get_if<std::int64_t>(&value);
       if (exponent == nullptr) {
-        throw InvalidArgument(fmt::format("{}[pow2] takes whole exponents, not '{}'", argument.name, to_text(value)));
+        throw InvalidArgument(
+            fmt::format("{}[pow2] takes whole exponents, not '{}'", argument.name, to_text(value)));
       }
       value = power_of_two(*exponent);
     }

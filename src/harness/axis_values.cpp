@@ -25,15 +25,16 @@ Value accept_choice(const AxisSpec& axis, const Value& value) {
       return choice;
     }
   }
-  throw InvalidArgument(fmt::format("'{}' is no value of {} ({}){}", to_text(value), axis.name,
-                                    fmt::join(names, ", "),
-                                    axis.kind == AxisSpec::Kind::text ? suggestion(to_text(value), names) : ""));
+  throw InvalidArgument(fmt::format(
+      "'{}' is no value of {} ({}){}", to_text(value), axis.name, fmt::join(names, ", "),
+      axis.kind == AxisSpec::Kind::text ? suggestion(to_text(value), names) : ""));
 }
 
 }  // namespace
 
 const AxisSpec* find_axis(const std::vector<AxisSpec>& axes, std::string_view name) {
-  const auto found = std::ranges::find(axes, loosely(name), [](const AxisSpec& axis) { return loosely(axis.name); });
+  const auto found = std::ranges::find(axes, loosely(name),
+                                       [](const AxisSpec& axis) { return loosely(axis.name); });
   return found == axes.end() ? nullptr : &*found;
 }
 
@@ -47,16 +48,19 @@ Value accept_value(const AxisSpec& axis, const Value& value) {
   const bool wants_integer = axis.kind == AxisSpec::Kind::integer;
   const auto* integer = std::get_if<std::int64_t>(&value);
   if (integer == nullptr && (wants_integer || !std::holds_alternative<double>(value))) {
-    throw InvalidArgument(fmt::format("{} takes {}, not '{}'", axis.name,
-                                      wants_integer ? "whole numbers such as 1000, 80M or 2^28" : "numbers",
-                                      to_text(value)));
+    throw InvalidArgument(fmt::format(
+        "{} takes {}, not '{}'", axis.name,
+        wants_integer ? "whole numbers such as 1000, 80M or 2^28" : "numbers", to_text(value)));
   }
-  const double number = integer != nullptr ? static_cast<double>(*integer) : std::get<double>(value);
+  const double number =
+      integer != nullptr ? static_cast<double>(*integer) : std::get<double>(value);
   if (number < axis.least) {
-    throw InvalidArgument(fmt::format("{} must be at least {}, not {}", axis.name, axis.least, to_text(value)));
+    throw InvalidArgument(
+        fmt::format("{} must be at least {}, not {}", axis.name, axis.least, to_text(value)));
   }
   if (number > axis.most) {
-    throw InvalidArgument(fmt::format("{} must be at most {}, not {}", axis.name, axis.most, to_text(value)));
+    throw InvalidArgument(
+        fmt::format("{} must be at most {}, not {}", axis.name, axis.most, to_text(value)));
   }
   return wants_integer ? value : Value(number);
 }
@@ -66,7 +70,8 @@ std::vector<Value> default_values(const AxisSpec& axis, const DeviceInfo& device
     return axis.by_device(device, effort);
   }
   if (effort == Effort::quick) {
-    return axis.quick.value_or(axis.normal.empty() ? axis.normal : std::vector{axis.normal.front()});
+    return axis.quick.value_or(axis.normal.empty() ? axis.normal
+                                                   : std::vector{axis.normal.front()});
   }
   return effort == Effort::full ? axis.full.value_or(axis.normal) : axis.normal;
 }
@@ -74,7 +79,8 @@ std::vector<Value> default_values(const AxisSpec& axis, const DeviceInfo& device
 std::int64_t power_of_two(std::int64_t exponent) {
   constexpr std::int64_t largest = 62;
   if (exponent < 0 || exponent > largest) {
-    throw InvalidArgument(fmt::format("2^{} is out of range: exponents run from 0 to {}", exponent, largest));
+    throw InvalidArgument(
+        fmt::format("2^{} is out of range: exponents run from 0 to {}", exponent, largest));
   }
   return static_cast<std::int64_t>(std::uint64_t{1} << static_cast<unsigned>(exponent));
 }

@@ -15,7 +15,8 @@ namespace peakline::detail {
 /// of the wrong kind, out of range or not among the choices.
 [[nodiscard]] Value accept_value(const AxisSpec& axis, const Value& value);
 
-[[nodiscard]] std::vector<Value> default_values(const AxisSpec& axis, const DeviceInfo& device, Effort effort);
+[[nodiscard]] std::vector<Value> default_values(const AxisSpec& axis, const DeviceInfo& device,
+                                                Effort effort);
 
 /// Throws InvalidArgument unless the result fits an int64.
 [[nodiscard]] std::int64_t power_of_two(std::int64_t exponent);

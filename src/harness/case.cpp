@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include <peakline/copy.hpp>
+#include <algorithm>
+#include <limits>
 #include <peakline/error.hpp>
 
 #include "harness/case_state.hpp"
 #include "harness/staging.hpp"
 #include "results/record.hpp"
-#include "results/statistics.hpp"
 #include "support/units.hpp"
 
 namespace peakline {
@@ -60,12 +60,20 @@ std::size_t Case::size(std::string_view axis) const {
   return static_cast<std::size_t>(value);
 }
 
-double Case::real(std::string_view axis) const { return axis_value<double>(state_->axes_, axis, "float"); }
-std::string Case::text(std::string_view axis) const { return axis_value<std::string>(state_->axes_, axis, "string"); }
+double Case::real(std::string_view axis) const {
+  return axis_value<double>(state_->axes_, axis, "float");
+}
+std::string Case::text(std::string_view axis) const {
+  return axis_value<std::string>(state_->axes_, axis, "string");
+}
 
-void Case::poison_with(std::function<void(Stream&)> poison) { state_->poisoners_.push_back(std::move(poison)); }
+void Case::poison_with(std::function<void(Stream&)> poison) {
+  state_->poisoners_.push_back(std::move(poison));
+}
 
-void Case::restore_with(std::function<void(Stream&)> restore) { state_->restorers_.push_back(std::move(restore)); }
+void Case::restore_with(std::function<void(Stream&)> restore) {
+  state_->restorers_.push_back(std::move(restore));
+}
 
 void Case::counter(std::string name, Value value) {
   detail::set(state_->notes_.counters, std::move(name), std::move(value));
@@ -76,20 +84,21 @@ void Case::remark(std::string text) { state_->notes_.remark = std::move(text); }
 double Case::time(const std::function<void(Stream&)>& call) const {
   call(stream());
   stream().synchronize();
-  std::vector<double> samples(3);
-  for (double& sample : samples) {
+  double least = std::numeric_limits<double>::infinity();
+  for (int sample = 0; sample < 3; ++sample) {
     detail::Timing timing = state_->timer_.time(stream(), call, detail::Hold::yes);
     if (timing.hold_expired) {
       timing = state_->timer_.time(stream(), call, detail::Hold::no);
     }
-    sample = timing.device_seconds;
+    least = std::min(least, timing.device_seconds);
   }
-  return detail::estimate_median(samples).median;
+  return least;
 }
 
 detail::Bytes Case::allocate(std::size_t count, std::size_t element_size) {
   try {
-    return state_->memory_.emplace_back(detail::allocate(stream().device(), count, element_size)).bytes;
+    return state_->memory_.emplace_back(detail::allocate(stream().device(), count, element_size))
+        .bytes;
   } catch (const OutOfMemory& refusal) {
     std::size_t held = 0;
     for (const detail::Allocation& allocation : state_->memory_) {

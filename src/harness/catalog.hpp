@@ -34,7 +34,8 @@ struct Catalog {
   [[nodiscard]] const BenchmarkSpec* find(std::string_view name) const;
 
   /// Those of any of the benchmark's problems, own ones first.
-  [[nodiscard]] std::vector<const ImplementationSpec*> implementations_of(const BenchmarkSpec& benchmark) const;
+  [[nodiscard]] std::vector<const ImplementationSpec*> implementations_of(
+      const BenchmarkSpec& benchmark) const;
 };
 
 }  // namespace peakline::detail

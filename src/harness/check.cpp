@@ -14,15 +14,16 @@ Mismatch check_ranges(Stream& stream, const Bytes& bytes, std::size_t element_si
   std::mutex mutex;
   Mismatch earliest;
   std::size_t earliest_at = std::numeric_limits<std::size_t>::max();
-  visit_on_host(stream, bytes, element_size, Access::read, [&](void* values, std::size_t first, std::size_t count) {
-    if (Mismatch mismatch = check(values, first, count)) {
-      const std::scoped_lock lock(mutex);
-      if (first < earliest_at) {
-        earliest_at = first;
-        earliest = std::move(mismatch);
-      }
-    }
-  });
+  visit_on_host(stream, bytes, element_size, Access::read,
+                [&](void* values, std::size_t first, std::size_t count) {
+                  if (Mismatch mismatch = check(values, first, count)) {
+                    const std::scoped_lock lock(mutex);
+                    if (first < earliest_at) {
+                      earliest_at = first;
+                      earliest = std::move(mismatch);
+                    }
+                  }
+                });
   return earliest;
 }
 

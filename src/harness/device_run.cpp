@@ -9,7 +9,8 @@ namespace peakline::detail {
 
 void run_device(const Catalog& catalog, const Request& request, Listener& listener) {
   const Device device(request.device);
-  const std::vector<PlannedCase> cases = plan_cases(catalog, choose(catalog, request.selection), device.info());
+  const std::vector<PlannedCase> cases =
+      plan_cases(catalog, choose(catalog, request.selection), device.info());
   listener.device_opened(describe_device(device.info()), cases.size());
   if (cases.empty()) {
     return;
@@ -30,8 +31,10 @@ void run_device(const Catalog& catalog, const Request& request, Listener& listen
   };
 
   Bench brief = bench;
-  brief.rule = stopping_rule({}, Effort::quick);
-  brief.on_step = [&](const std::string& name) { listener.step_started({.implementation = name, .is_for_limit = true}); };
+  brief.rule = stopping_rule({}, request.selection.effort);
+  brief.on_step = [&](const std::string& name) {
+    listener.step_started({.implementation = name, .is_for_limit = true});
+  };
   const Resumption& resumption = request.resumption;
   Limits limits(catalog, device.info(), [&](const PlannedCase& peak) {
     return resumption.with_limits ? measure_case(peak, brief) : Measurement{};
@@ -39,8 +42,9 @@ void run_device(const Catalog& catalog, const Request& request, Listener& listen
 
   for (std::size_t index = resumption.first_case; index < cases.size(); ++index) {
     listener.case_started(index, blank_results(cases[index], bench));
-    Measurement measurement = index == resumption.first_case ? measure_case(cases[index], bench, resumption.failures)
-                                                             : measure_case(cases[index], bench);
+    Measurement measurement = index == resumption.first_case
+                                  ? measure_case(cases[index], bench, resumption.failures)
+                                  : measure_case(cases[index], bench);
     limits.apply(cases[index], measurement);
     listener.case_finished(measurement.results);
   }

@@ -11,11 +11,11 @@ std::atomic<int> noted_signal = 0;  // NOLINT(*-non-const-global-variables): a h
 }  // namespace
 
 void note_interrupts() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int signal) { noted_signal = signal; };
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction before {};
+    struct sigaction before{};
     sigaction(signal, nullptr, &before);
     if (signal != SIGHUP || before.sa_handler != SIG_IGN) {  // nohup asked to outlive the terminal
       sigaction(signal, &action, nullptr);

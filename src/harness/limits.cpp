@@ -14,7 +14,8 @@ double best_rate(const std::vector<Result>& results) {
 }
 
 double rated_flops(const RatedPeaks& rated, const std::string& type) {
-  const std::map<std::string, double> by_type{{"f16", rated.f16_flops}, {"f32", rated.f32_flops}, {"f64", rated.f64_flops}};
+  const std::map<std::string, double> by_type{
+      {"f16", rated.f16_flops}, {"f32", rated.f32_flops}, {"f64", rated.f64_flops}};
   const auto found = by_type.find(type);
   return found == by_type.end() ? 0 : found->second;
 }
@@ -24,13 +25,17 @@ double seconds_at(double amount, double peak) { return peak > 0 ? amount / peak 
 
 }  // namespace
 
-Limits::Limits(const Catalog& catalog, DeviceInfo device, std::function<Measurement(const PlannedCase&)> measure_briefly)
-    : catalog_(&catalog), device_(std::move(device)), measure_briefly_(std::move(measure_briefly)) {}
+Limits::Limits(const Catalog& catalog, DeviceInfo device,
+               std::function<Measurement(const PlannedCase&)> measure_briefly)
+    : catalog_(&catalog),
+      device_(std::move(device)),
+      measure_briefly_(std::move(measure_briefly)) {}
 
 void Limits::apply(const PlannedCase& planned, Measurement& measurement) {
   const bool is_peak = planned.benchmark->is_peak;
   const Result& first = measurement.results.front();
-  if (is_peak && first.role == Role::own && first.verified) {  // a peer alone need not show the peak
+  if (is_peak && first.role == Role::own &&
+      first.verified) {  // a peer alone need not show the peak
     best_rates_[{planned.benchmark->name, planned.axes}] = best_rate(measurement.results);
   }
   const Bound rated = rated_bound(measurement.work);
@@ -52,7 +57,8 @@ Limits::Bound Limits::rated_bound(const Work& work) const {
   const double bandwidth = device_.rated.bytes_per_second;
   const double flops = rated_flops(device_.rated, work.flop_type);
   return std::ranges::max(
-      Bound{seconds_at(work.bytes_read + work.bytes_written, bandwidth), "rated", {bandwidth, "B/s"}},
+      Bound{
+          seconds_at(work.bytes_read + work.bytes_written, bandwidth), "rated", {bandwidth, "B/s"}},
       Bound{seconds_at(work.flops, flops), "rated", {flops, "FLOP/s"}}, {}, &Bound::seconds);
 }
 
@@ -62,7 +68,8 @@ Limits::Bound Limits::measured_bound(const Work& work) {
   const double bandwidth = bytes > 0 ? peak_rate(memory_peak, "") : 0;
   const double flops = work.flops > 0 ? peak_rate("peak.fma", work.flop_type) : 0;
   return std::ranges::max(Bound{seconds_at(bytes, bandwidth), memory_peak, {bandwidth, "B/s"}},
-                          Bound{seconds_at(work.flops, flops), "peak.fma", {flops, "FLOP/s"}}, {}, &Bound::seconds);
+                          Bound{seconds_at(work.flops, flops), "peak.fma", {flops, "FLOP/s"}}, {},
+                          &Bound::seconds);
 }
 
 double Limits::peak_rate(const std::string& benchmark, const std::string& type) {

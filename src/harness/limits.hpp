@@ -15,8 +15,10 @@ namespace peakline::detail {
 /// A limit is the best checked rate of a peak benchmark's quick case, which is its large size.
 class Limits {
  public:
-  /// `measure_briefly` is called once for each peak that is needed and that the run has not measured.
-  Limits(const Catalog& catalog, DeviceInfo device, std::function<Measurement(const PlannedCase&)> measure_briefly);
+  /// `measure_briefly` is called once for each peak that is needed and that the run has not
+  /// measured.
+  Limits(const Catalog& catalog, DeviceInfo device,
+         std::function<Measurement(const PlannedCase&)> measure_briefly);
 
   /// Gives each checked result its limit, and flags a rate that the hardware is not rated for.
   void apply(const PlannedCase& planned, Measurement& measurement);

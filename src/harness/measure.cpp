@@ -56,7 +56,8 @@ class OpenCase {
     std::vector<std::unique_ptr<Sampler>> samplers(results.size());
     std::vector<SampleSource> sources;
     for (std::size_t i = 0; i < results.size(); ++i) {
-      attempt(*bench_, results[i], [&] { samplers[i] = prepare(*planned_->implementations[i], results[i]); });
+      attempt(*bench_, results[i],
+              [&] { samplers[i] = prepare(*planned_->implementations[i], results[i]); });
       sources.emplace_back([&, i] {
         std::optional<Sample> sample;
         attempt(*bench_, results[i], [&] { sample = samplers[i]->take(); });
@@ -64,7 +65,8 @@ class OpenCase {
       });
     }
     const Clock::time_point start = Clock::now();
-    const auto samples = sample_in_turn(sources, bench_->rule, [&] { return seconds_since(start); });
+    const auto samples =
+        sample_in_turn(sources, bench_->rule, [&] { return seconds_since(start); });
     for (std::size_t i = 0; i < results.size(); ++i) {
       attempt(*bench_, results[i], [&] { check_and_record(*samplers[i], samples[i], results[i]); });
     }
@@ -75,10 +77,12 @@ class OpenCase {
   std::unique_ptr<Sampler> prepare(const ImplementationSpec& implementation, Result& result) {
     state_.notes() = shared_notes_;
     const std::size_t scratch_before = state_.stream().impl().scratch_bytes();
-    auto sampler = std::make_unique<Sampler>(state_, implementation.prepare(problem_.get(), setup_), work_, bench_->mode);
+    auto sampler = std::make_unique<Sampler>(state_, implementation.prepare(problem_.get(), setup_),
+                                             work_, bench_->mode);
     result.counters = state_.notes().counters;
     result.remark = state_.notes().remark;
-    if (const std::size_t scratch = state_.stream().impl().scratch_bytes(); scratch > scratch_before) {
+    if (const std::size_t scratch = state_.stream().impl().scratch_bytes();
+        scratch > scratch_before) {
       set(result.counters, "scratch_bytes", static_cast<std::int64_t>(scratch));
     }
     return sampler;

@@ -33,7 +33,8 @@ struct Measurement {
 [[nodiscard]] std::vector<Result> blank_results(const PlannedCase& planned, const Bench& bench);
 
 /// Sets the case up, samples its implementations in turn, and checks each one's output. What one of
-/// them throws costs the others nothing. Those in `failures` are not run, and fail with that reason.
+/// them throws costs the others nothing. Those in `failures` are not run, and fail with that
+/// reason.
 [[nodiscard]] Measurement measure_case(const PlannedCase& planned, const Bench& bench,
                                        const std::map<std::string, std::string>& failures = {});
 

@@ -28,14 +28,16 @@ void load(const fs::path& file, Catalog& catalog) {
   if (library == nullptr) {
     throw InvalidArgument(dlerror());
   }
-  auto* const register_in = reinterpret_cast<decltype(peakline_register)*>(dlsym(library, "peakline_register"));
+  auto* const register_in =
+      reinterpret_cast<decltype(peakline_register)*>(dlsym(library, "peakline_register"));
   auto* const interface = reinterpret_cast<int (*)()>(dlsym(library, "peakline_module_interface"));
   if (register_in == nullptr || interface == nullptr) {
     throw InvalidArgument("it does not define peakline_register from <peakline/benchmark.hpp>");
   }
   if (interface() != module_interface) {
-    throw InvalidArgument(fmt::format("it was built for module interface {} and this program has {}; rebuild it",
-                                      interface(), module_interface));
+    throw InvalidArgument(
+        fmt::format("it was built for module interface {} and this program has {}; rebuild it",
+                    interface(), module_interface));
   }
   Catalog extended = catalog;
   Registry registry(extended);
@@ -47,13 +49,15 @@ void load_or_throw(const fs::path& file, Catalog& catalog) {
   try {
     load(file, catalog);
   } catch (const std::exception& error) {
-    throw InvalidArgument(fmt::format("cannot load the module {}: {}", file.string(), error.what()));
+    throw InvalidArgument(
+        fmt::format("cannot load the module {}: {}", file.string(), error.what()));
   }
 }
 
 void load_peer(const fs::path& file, LoadedModules& loaded) {
   const auto notice = [&](std::string_view reason) {
-    loaded.notices.push_back(fmt::format("the peer {} is left out: {}", file.stem().string(), reason));
+    loaded.notices.push_back(
+        fmt::format("the peer {} is left out: {}", file.stem().string(), reason));
   };
   if (file.extension() == ".missing") {
     notice(read_trimmed(file));

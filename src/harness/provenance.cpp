@@ -71,7 +71,9 @@ DeviceRecord describe_device(const DeviceInfo& device) {
       {"rated_f32_flops", whole(device.rated.f32_flops)},
       {"rated_f64_flops", whole(device.rated.f64_flops)},
   };
-  std::erase_if(record.facts, [](const auto& fact) { return fact.second == Value("") || fact.second == Value(0); });
+  std::erase_if(record.facts, [](const auto& fact) {
+    return fact.second == Value("") || fact.second == Value(0);
+  });
   return record;
 }
 

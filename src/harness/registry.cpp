@@ -30,7 +30,8 @@ Benchmark& Benchmark::axis(const Axis& axis) {
 
 Benchmark& Benchmark::default_types(const std::vector<std::string>& names) {
   if (spec_->problems.front().type_name.empty() || names.empty()) {
-    throw InvalidArgument(fmt::format("{}: default_types needs a benchmark with types, and a name", spec_->name));
+    throw InvalidArgument(
+        fmt::format("{}: default_types needs a benchmark with types, and a name", spec_->name));
   }
   detail::AxisSpec& types = spec_->axes.front();
   types.normal.clear();
@@ -58,9 +59,12 @@ Benchmark Registry::add(const std::string& name, std::vector<detail::ProblemType
       type_names.emplace_back(problem.type_name);
     }
     for (const detail::BenchmarkSpec& other : catalog_->benchmarks) {
-      if (std::ranges::count(other.problems, problem.identity, &detail::ProblemType::identity) != 0) {
-        throw InvalidArgument(fmt::format("'{}' and '{}' have problem types of one name; rename one, or "
-                                          "put it in a namespace", other.name, name));
+      if (std::ranges::count(other.problems, problem.identity, &detail::ProblemType::identity) !=
+          0) {
+        throw InvalidArgument(
+            fmt::format("'{}' and '{}' have problem types of one name; rename one, or "
+                        "put it in a namespace",
+                        other.name, name));
       }
     }
   }
@@ -74,7 +78,8 @@ Benchmark Registry::add(const std::string& name, std::vector<detail::ProblemType
   return benchmark;
 }
 
-void Registry::add(const Implementation& implementation, std::type_index problem, detail::Prepare prepare) {
+void Registry::add(const Implementation& implementation, std::type_index problem,
+                   detail::Prepare prepare) {
   if (implementation.name.empty()) {
     throw InvalidArgument("an implementation needs a name");
   }
@@ -85,7 +90,8 @@ void Registry::add(const Implementation& implementation, std::type_index problem
                                         name_of(implementation.backend), implementation.name));
     }
   }
-  catalog_->implementations.push_back({.info = implementation, .problem = problem, .prepare = std::move(prepare)});
+  catalog_->implementations.push_back(
+      {.info = implementation, .problem = problem, .prepare = std::move(prepare)});
 }
 
 }  // namespace peakline

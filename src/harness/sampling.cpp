@@ -7,9 +7,12 @@
 namespace peakline::detail {
 
 StoppingRule stopping_rule(const Method& method, Effort effort) {
-  StoppingRule rule = effort == Effort::quick
-                          ? StoppingRule{.samples_to_converge = fewest_samples_for_interval, .relative_error = 0.02, .seconds = 0.1}
-                          : StoppingRule{.samples_to_converge = 15, .relative_error = 0.005, .seconds = 0.5};
+  StoppingRule rule =
+      effort == Effort::quick
+          ? StoppingRule{.samples_to_converge = fewest_samples_for_interval,
+                         .relative_error = 0.02,
+                         .seconds = 0.1}
+          : StoppingRule{.samples_to_converge = 15, .relative_error = 0.005, .seconds = 0.5};
   rule.exact_samples = method.samples;
   rule.most_samples = 1000;
   if (method.max_seconds > 0) {
@@ -18,7 +21,8 @@ StoppingRule stopping_rule(const Method& method, Effort effort) {
   return rule;
 }
 
-std::vector<std::vector<Sample>> sample_in_turn(const std::vector<SampleSource>& sources, const StoppingRule& rule,
+std::vector<std::vector<Sample>> sample_in_turn(const std::vector<SampleSource>& sources,
+                                                const StoppingRule& rule,
                                                 const std::function<double()>& seconds_now) {
   std::vector<std::vector<Sample>> samples(sources.size());
   std::vector<bool> dropped(sources.size());
@@ -33,7 +37,8 @@ std::vector<std::vector<Sample>> sample_in_turn(const std::vector<SampleSource>&
         all_converged = all_converged && summarise(samples[index], rule).stopped == "converged";
       }
     }
-    const bool time_is_up = round >= fewest_samples_for_interval && seconds_now() - start >= rule.seconds;
+    const bool time_is_up =
+        round >= fewest_samples_for_interval && seconds_now() - start >= rule.seconds;
     if (rule.exact_samples != 0 ? round == rule.exact_samples
                                 : all_converged || time_is_up || round == rule.most_samples) {
       break;
@@ -52,8 +57,8 @@ Summary summarise(const std::vector<Sample>& samples, const StoppingRule& rule) 
     seconds.samples.push_back(sample.seconds);
   }
   const std::size_t unthrottled = samples.size() - seconds.throttled.size();
-  summary.is_throttled = !seconds.throttled.empty() &&
-                         (unthrottled < fewest_samples_for_interval || unthrottled < seconds.throttled.size());
+  summary.is_throttled = !seconds.throttled.empty() && (unthrottled < fewest_samples_for_interval ||
+                                                        unthrottled < seconds.throttled.size());
 
   std::vector<double> counted;
   std::vector<double> wall;
@@ -70,11 +75,13 @@ Summary summarise(const std::vector<Sample>& samples, const StoppingRule& rule) 
   seconds.mean = mean(counted);
   seconds.wall_median = estimate_median(wall).median;
 
-  const bool is_tight = counted.size() >= rule.samples_to_converge && estimate.relative_error() <= rule.relative_error;
+  const bool is_tight = counted.size() >= rule.samples_to_converge &&
+                        estimate.relative_error() <= rule.relative_error;
   if (rule.exact_samples == 0 && is_tight) {
     summary.stopped = "converged";
   } else {
-    summary.stopped = rule.exact_samples != 0 || samples.size() == rule.most_samples ? "samples" : "time";
+    summary.stopped =
+        rule.exact_samples != 0 || samples.size() == rule.most_samples ? "samples" : "time";
   }
   return summary;
 }

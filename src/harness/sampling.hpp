@@ -34,9 +34,9 @@ using SampleSource = std::function<std::optional<Sample>()>;
 
 /// Takes a sample from each source in turn, until every median is tight or time is up. Each source
 /// that lasts gives enough samples for an interval, however long they take.
-[[nodiscard]] std::vector<std::vector<Sample>> sample_in_turn(const std::vector<SampleSource>& sources,
-                                                              const StoppingRule& rule,
-                                                              const std::function<double()>& seconds_now);
+[[nodiscard]] std::vector<std::vector<Sample>> sample_in_turn(
+    const std::vector<SampleSource>& sources, const StoppingRule& rule,
+    const std::function<double()>& seconds_now);
 
 struct Summary {
   Seconds seconds;

@@ -27,9 +27,10 @@ bool matches(const std::string& pattern, const BenchmarkSpec& benchmark) {
   return fnmatch(pattern.c_str(), benchmark.name.c_str(), FNM_CASEFOLD) == 0;
 }
 
-[[noreturn]] void throw_unknown(std::string_view what, std::string_view typed, const std::vector<std::string>& known) {
-  throw InvalidArgument(fmt::format("no chosen benchmark has an {} '{}' (they have: {}){}", what, typed,
-                                    fmt::join(known, ", "), suggestion(typed, known)));
+[[noreturn]] void throw_unknown(std::string_view what, std::string_view typed,
+                                const std::vector<std::string>& known) {
+  throw InvalidArgument(fmt::format("no chosen benchmark has an {} '{}' (they have: {}){}", what,
+                                    typed, fmt::join(known, ", "), suggestion(typed, known)));
 }
 
 /// A value must suit at least one benchmark with the axis. The others go without it.
@@ -86,17 +87,20 @@ void require_few_cases(const ChosenBenchmark& chosen) {
   for (const auto& [name, values] : chosen.values) {
     cases *= values.size();
     if (cases > most_cases) {
-      throw InvalidArgument(fmt::format("the axes give {} more than {} cases", chosen.benchmark->name, most_cases));
+      throw InvalidArgument(
+          fmt::format("the axes give {} more than {} cases", chosen.benchmark->name, most_cases));
     }
   }
 }
 
-std::vector<Fields> combinations(const ChosenBenchmark& chosen, const DeviceInfo& device, Effort effort) {
+std::vector<Fields> combinations(const ChosenBenchmark& chosen, const DeviceInfo& device,
+                                 Effort effort) {
   std::vector<Fields> cases{Fields{}};
   for (const AxisSpec& axis : chosen.benchmark->axes) {
     const auto named = chosen.values.find(axis.name);
     const bool is_named = named != chosen.values.end();
-    const std::vector<Value> values = is_named ? named->second : default_values(axis, device, effort);
+    const std::vector<Value> values =
+        is_named ? named->second : default_values(axis, device, effort);
     if (values.empty() && !is_named) {
       continue;
     }
@@ -113,20 +117,25 @@ std::vector<Fields> combinations(const ChosenBenchmark& chosen, const DeviceInfo
 
 }  // namespace
 
-std::vector<const BenchmarkSpec*> match_benchmarks(const Catalog& catalog, const std::vector<std::string>& patterns) {
+std::vector<const BenchmarkSpec*> match_benchmarks(const Catalog& catalog,
+                                                   const std::vector<std::string>& patterns) {
   std::vector<std::string> names;
   std::vector<const BenchmarkSpec*> matched;
   for (const BenchmarkSpec& benchmark : catalog.benchmarks) {
     names.push_back(benchmark.name);
-    if (patterns.empty() || std::ranges::any_of(patterns, [&](const auto& pattern) { return matches(pattern, benchmark); })) {
+    if (patterns.empty() || std::ranges::any_of(patterns, [&](const auto& pattern) {
+          return matches(pattern, benchmark);
+        })) {
       matched.push_back(&benchmark);
     }
   }
   for (const std::string& pattern : patterns) {
-    if (std::ranges::none_of(matched, [&](const auto* benchmark) { return matches(pattern, *benchmark); })) {
+    if (std::ranges::none_of(matched,
+                             [&](const auto* benchmark) { return matches(pattern, *benchmark); })) {
       const std::string nearest = suggestion(pattern, names);
-      throw InvalidArgument(fmt::format("no benchmark matches '{}'{}", pattern,
-                                        nearest.empty() ? "; `peakline list` names them" : nearest));
+      throw InvalidArgument(
+          fmt::format("no benchmark matches '{}'{}", pattern,
+                      nearest.empty() ? "; `peakline list` names them" : nearest));
     }
   }
   return matched;
@@ -147,10 +156,12 @@ Choice choose(const Catalog& catalog, const Selection& selection) {
   return choice;
 }
 
-std::vector<PlannedCase> plan_cases(const Catalog& catalog, const Choice& choice, const DeviceInfo& device) {
+std::vector<PlannedCase> plan_cases(const Catalog& catalog, const Choice& choice,
+                                    const DeviceInfo& device) {
   std::vector<PlannedCase> cases;
   for (const ChosenBenchmark& chosen : choice.benchmarks) {
-    const std::vector<const ImplementationSpec*> candidates = catalog.implementations_of(*chosen.benchmark);
+    const std::vector<const ImplementationSpec*> candidates =
+        catalog.implementations_of(*chosen.benchmark);
     for (Fields& axes : combinations(chosen, device, choice.effort)) {
       const std::type_index problem = chosen.benchmark->problem_for(axes).identity;
       std::vector<const ImplementationSpec*> usable = candidates;
@@ -160,7 +171,9 @@ std::vector<PlannedCase> plan_cases(const Catalog& catalog, const Choice& choice
                 std::ranges::count(choice.implementations, candidate->info.name) == 0);
       });
       if (!usable.empty()) {
-        cases.push_back({.benchmark = chosen.benchmark, .axes = std::move(axes), .implementations = std::move(usable)});
+        cases.push_back({.benchmark = chosen.benchmark,
+                         .axes = std::move(axes),
+                         .implementations = std::move(usable)});
       }
     }
   }

@@ -30,8 +30,8 @@ struct PlannedCase {
 };
 
 /// In the catalog's order; no pattern means all. Throws InvalidArgument if one matches nothing.
-[[nodiscard]] std::vector<const BenchmarkSpec*> match_benchmarks(const Catalog& catalog,
-                                                                 const std::vector<std::string>& patterns);
+[[nodiscard]] std::vector<const BenchmarkSpec*> match_benchmarks(
+    const Catalog& catalog, const std::vector<std::string>& patterns);
 
 /// Throws InvalidArgument, with the nearest match, for a name or value that no benchmark takes.
 [[nodiscard]] Choice choose(const Catalog& catalog, const Selection& selection);

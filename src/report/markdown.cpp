@@ -18,13 +18,15 @@ std::string bullets(const std::vector<std::string>& lines) {
 }  // namespace
 
 std::string write_markdown(const Run& run) {
-  std::string text = fmt::format("# Peakline run{}{}\n\nStarted {} with Peakline {}.{}\n\n", run.label.empty() ? "" : ": ",
-                                 escape_markdown(run.label), escape_markdown(run.started), escape_markdown(run.version),
+  std::string text = fmt::format("# Peakline run{}{}\n\nStarted {} with Peakline {}.{}\n\n",
+                                 run.label.empty() ? "" : ": ", escape_markdown(run.label),
+                                 escape_markdown(run.started), escape_markdown(run.version),
                                  run.interrupted ? " It was interrupted." : "");
   for (const DeviceRecord& device : run.devices) {
     const DeviceSummary summary = summarise_device(device, run.results);
-    text += fmt::format("## {}\n\n{}{}\n{}", escape_markdown(device.id + ' ' + device.name), bullets(describe(device)),
-                        render_markdown(summary.table), bullets(summary.notes));
+    text += fmt::format("## {}\n\n{}{}\n{}", escape_markdown(device.id + ' ' + device.name),
+                        bullets(describe(device)), render_markdown(summary.table),
+                        bullets(summary.notes));
   }
   Table machine{.columns = {{"fact"}, {"value"}}, .rows = {}};
   for (const auto& [name, value] : run.system) {

@@ -16,7 +16,8 @@ using CaseResults = std::span<const Result>;
 
 std::string time_text(const Seconds& seconds) {
   const double percent = 50 * (seconds.ci_high - seconds.ci_low) / seconds.median;
-  return fmt::format("{} {:>5}", format_seconds(seconds.median), fmt::format("±{:.{}f}%", percent, percent < 9.95 ? 1 : 0));
+  return fmt::format("{} {:>5}", format_seconds(seconds.median),
+                     fmt::format("±{:.{}f}%", percent, percent < 9.95 ? 1 : 0));
 }
 
 std::string limit_text(const Limit& limit) {
@@ -30,7 +31,8 @@ Cell best_peer_cell(const Result& own, CaseResults all) {
   const Result* best = nullptr;
   double best_seconds = 0;
   for (const Result& peer : all) {
-    if (peer.role == Role::peer && peer.seconds && (best == nullptr || peer.seconds->median < best_seconds)) {
+    if (peer.role == Role::peer && peer.seconds &&
+        (best == nullptr || peer.seconds->median < best_seconds)) {
       best = &peer;
       best_seconds = peer.seconds->median;
     }
@@ -45,7 +47,8 @@ Cell best_peer_cell(const Result& own, CaseResults all) {
 
 Cell check_cell(Status status) {
   if (status == Status::ok || status == Status::skipped) {
-    return {.text = std::string(name_of(status)), .tone = status == Status::ok ? Tone::good : Tone::warning};
+    return {.text = std::string(name_of(status)),
+            .tone = status == Status::ok ? Tone::good : Tone::warning};
   }
   return {.text = status == Status::wrong ? "WRONG" : "FAILED", .tone = Tone::bad};
 }
@@ -58,7 +61,8 @@ Cell remark_cell(const Result& result) {
   if (!result.remark.empty()) {
     remarks.push_back(result.remark);
   }
-  return {.text = fmt::format("{}", fmt::join(remarks, "; ")), .tone = result.flags.empty() ? Tone::plain : Tone::warning};
+  return {.text = fmt::format("{}", fmt::join(remarks, "; ")),
+          .tone = result.flags.empty() ? Tone::plain : Tone::warning};
 }
 
 std::vector<Cell> row_of(const Result& result, CaseResults all) {
@@ -74,11 +78,13 @@ std::vector<Cell> row_of(const Result& result, CaseResults all) {
 }
 
 void add_notes(CaseResults all, std::vector<std::string>& notes) {
-  const bool share_one_reason = std::ranges::all_of(all, [&](const Result& result) { return result.reason == all[0].reason; });
+  const bool share_one_reason = std::ranges::all_of(
+      all, [&](const Result& result) { return result.reason == all[0].reason; });
   for (const Result& result : share_one_reason ? all.first(1) : all) {
     if (result.status != Status::ok) {
-      notes.push_back(fmt::format("{}: {} {}{}: {}", name_of(result.status), result.benchmark, case_label(result.axes),
-                                  share_one_reason ? "" : " by " + result.implementation, result.reason));
+      notes.push_back(fmt::format(
+          "{}: {} {}{}: {}", name_of(result.status), result.benchmark, case_label(result.axes),
+          share_one_reason ? "" : " by " + result.implementation, result.reason));
     }
   }
 }
@@ -86,8 +92,10 @@ void add_notes(CaseResults all, std::vector<std::string>& notes) {
 std::string peers_note(const std::vector<Result>& results, const std::string& device) {
   std::vector<std::string> peers;
   for (const Result& result : results) {
-    const std::string peer = fmt::format("{} ({})", result.implementation, result.implementation_version);
-    if (result.device == device && result.role == Role::peer && std::ranges::count(peers, peer) == 0) {
+    const std::string peer =
+        fmt::format("{} ({})", result.implementation, result.implementation_version);
+    if (result.device == device && result.role == Role::peer &&
+        std::ranges::count(peers, peer) == 0) {
       peers.push_back(peer);
     }
   }
@@ -100,12 +108,15 @@ struct Wording {
   std::string (*word)(double);
 };
 
-std::vector<std::string> worded(const DeviceRecord& device, std::initializer_list<Wording> wordings) {
+std::vector<std::string> worded(const DeviceRecord& device,
+                                std::initializer_list<Wording> wordings) {
   std::vector<std::string> parts;
   for (const Wording& wording : wordings) {
     if (const Value* value = find(device.facts, wording.fact)) {
       const auto* number = std::get_if<std::int64_t>(value);
-      parts.push_back(number != nullptr && wording.word != nullptr ? wording.word(static_cast<double>(*number)) : to_text(*value));
+      parts.push_back(number != nullptr && wording.word != nullptr
+                          ? wording.word(static_cast<double>(*number))
+                          : to_text(*value));
     }
   }
   return parts;
@@ -119,7 +130,8 @@ std::string axis_label(std::string_view name, const Value& value) {
     return to_text(value);
   }
   const std::string count = format_count(*integer);
-  return name == "bytes" && count.starts_with("2^") ? format_bytes(static_cast<double>(*integer)) : count;
+  return name == "bytes" && count.starts_with("2^") ? format_bytes(static_cast<double>(*integer))
+                                                    : count;
 }
 
 std::string case_label(const Fields& axes) {
@@ -130,24 +142,31 @@ std::string case_label(const Fields& axes) {
     // Words and the first large number speak for themselves.
     const bool is_size = !has_size && integer != nullptr && *integer >= 1000;
     has_size = has_size || is_size;
-    parts.push_back((is_size || std::holds_alternative<std::string>(value) ? "" : name + '=') + axis_label(name, value));
+    parts.push_back((is_size || std::holds_alternative<std::string>(value) ? "" : name + '=') +
+                    axis_label(name, value));
   }
   return fmt::format("{}", fmt::join(parts, " "));
 }
 
 std::vector<std::string> describe(const DeviceRecord& device) {
-  const Wording units = device.kind == "cpu"
-                            ? Wording{"compute_units", [](double n) { return fmt::format("{} thread{}", n, n == 1 ? "" : "s"); }}
-                            : Wording{"compute_units", [](double n) { return fmt::format("{} compute units", n); }};
-  const auto facts = worded(device, {{"architecture", nullptr},
-                                     units,
-                                     {"memory_bytes", format_bytes},
-                                     {"cache_bytes", [](double n) { return format_bytes(n) + " cache"; }},
-                                     {"driver", nullptr}});
-  const auto rated = worded(device, {{"rated_bytes_per_second", [](double n) { return format_rate(n, "B/s"); }},
-                                     {"rated_f32_flops", [](double n) { return "f32 " + format_rate(n, "FLOP/s"); }},
-                                     {"rated_f64_flops", [](double n) { return "f64 " + format_rate(n, "FLOP/s"); }}});
-  const auto clock = worded(device, {{"boost_clock_hz", [](double n) { return fmt::format(" at the {:.0f} MHz boost clock", n / 1e6); }}});
+  const Wording units =
+      device.kind == "cpu"
+          ? Wording{"compute_units",
+                    [](double n) { return fmt::format("{} thread{}", n, n == 1 ? "" : "s"); }}
+          : Wording{"compute_units", [](double n) { return fmt::format("{} compute units", n); }};
+  const auto facts =
+      worded(device, {{"architecture", nullptr},
+                      units,
+                      {"memory_bytes", format_bytes},
+                      {"cache_bytes", [](double n) { return format_bytes(n) + " cache"; }},
+                      {"driver", nullptr}});
+  const auto rated = worded(
+      device, {{"rated_bytes_per_second", [](double n) { return format_rate(n, "B/s"); }},
+               {"rated_f32_flops", [](double n) { return "f32 " + format_rate(n, "FLOP/s"); }},
+               {"rated_f64_flops", [](double n) { return "f64 " + format_rate(n, "FLOP/s"); }}});
+  const auto clock = worded(
+      device, {{"boost_clock_hz",
+                [](double n) { return fmt::format(" at the {:.0f} MHz boost clock", n / 1e6); }}});
   std::vector<std::string> lines;
   if (!facts.empty()) {
     lines.push_back(fmt::format("{}", fmt::join(facts, ", ")));
@@ -160,15 +179,24 @@ std::vector<std::string> describe(const DeviceRecord& device) {
 
 DeviceSummary summarise_device(const DeviceRecord& device, const std::vector<Result>& results) {
   DeviceSummary summary;
-  summary.table.columns = {{"benchmark"}, {"case"}, {"by"}, {"time", Align::right}, {"rate", Align::right},
-                           {"of limit"}, {"vs best peer"}, {"check"}, {""}};
+  summary.table.columns = {{"benchmark"},
+                           {"case"},
+                           {"by"},
+                           {"time", Align::right},
+                           {"rate", Align::right},
+                           {"of limit"},
+                           {"vs best peer"},
+                           {"check"},
+                           {""}};
   for (auto first = results.begin(); first != results.end();) {
-    const auto last = std::find_if(first, results.end(), [&](const Result& other) { return !is_same_case(*first, other); });
+    const auto last = std::find_if(
+        first, results.end(), [&](const Result& other) { return !is_same_case(*first, other); });
     const CaseResults all(std::exchange(first, last), last);
     if (all[0].device != device.id) {
       continue;
     }
-    const bool only_peers = std::ranges::all_of(all, [](const Result& result) { return result.role == Role::peer; });
+    const bool only_peers =
+        std::ranges::all_of(all, [](const Result& result) { return result.role == Role::peer; });
     for (const Result& result : all) {
       if (only_peers || result.role != Role::peer) {
         summary.table.rows.push_back(row_of(result, all));

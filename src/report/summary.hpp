@@ -21,10 +21,11 @@ namespace peakline::detail {
 [[nodiscard]] std::vector<std::string> describe(const DeviceRecord& device);
 
 struct DeviceSummary {
-  Table table;                     ///< a row for each result but the peers', which stand beside them
+  Table table;  ///< a row for each result but the peers', which stand beside them
   std::vector<std::string> notes;  ///< the reason for every result that has no figure
 };
 
-[[nodiscard]] DeviceSummary summarise_device(const DeviceRecord& device, const std::vector<Result>& results);
+[[nodiscard]] DeviceSummary summarise_device(const DeviceRecord& device,
+                                             const std::vector<Result>& results);
 
 }  // namespace peakline::detail

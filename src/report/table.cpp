@@ -11,19 +11,23 @@ namespace {
 
 /// In UTF-8 code points.
 std::size_t width_of(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; }));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; }));
 }
 
 std::string painted(const std::string& text, Tone tone, Colour colour) {
   constexpr std::array codes{"", "\x1b[32m", "\x1b[33m", "\x1b[1;31m"};
-  return colour == Colour::on && tone != Tone::plain ? codes.at(static_cast<std::size_t>(tone)) + text + "\x1b[0m" : text;
+  return colour == Colour::on && tone != Tone::plain
+             ? codes.at(static_cast<std::size_t>(tone)) + text + "\x1b[0m"
+             : text;
 }
 
 /// The heading and the rows, without the columns that are empty.
 Table with_heading_row(const Table& table) {
   Table used{.columns = {}, .rows = std::vector<std::vector<Cell>>(table.rows.size() + 1)};
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    if (std::ranges::all_of(table.rows, [&](const auto& row) { return row[column].text.empty(); })) {
+    if (std::ranges::all_of(table.rows,
+                            [&](const auto& row) { return row[column].text.empty(); })) {
       continue;
     }
     used.columns.push_back(table.columns[column]);

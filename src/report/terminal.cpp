@@ -20,7 +20,8 @@ std::string device_heading(const DeviceRecord& device) {
   return single_line(device.id + "  " + device.name) + '\n' + indented(describe(device));
 }
 
-std::string device_report(const DeviceRecord& device, const std::vector<Result>& results, Colour colour) {
+std::string device_report(const DeviceRecord& device, const std::vector<Result>& results,
+                          Colour colour) {
   const DeviceSummary summary = summarise_device(device, results);
   return device_heading(device) + render_text(summary.table, colour) + indented(summary.notes);
 }

@@ -11,6 +11,7 @@ namespace peakline::detail {
 /// The device's id and name, with its facts beneath.
 [[nodiscard]] std::string device_heading(const DeviceRecord& device);
 
-[[nodiscard]] std::string device_report(const DeviceRecord& device, const std::vector<Result>& results, Colour colour);
+[[nodiscard]] std::string device_report(const DeviceRecord& device,
+                                        const std::vector<Result>& results, Colour colour);
 
 }  // namespace peakline::detail

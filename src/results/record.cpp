@@ -58,7 +58,8 @@ void reject(Result& result, Status status, std::string reason) {
 }
 
 bool is_finding(const Result& result) {
-  return result.role != Role::peer && (result.status == Status::wrong || result.status == Status::failed);
+  return result.role != Role::peer &&
+         (result.status == Status::wrong || result.status == Status::failed);
 }
 
 }  // namespace peakline::detail

@@ -8,11 +8,14 @@ namespace peakline::detail {
 namespace {
 
 Repeat figure_of(const Result& result) {
-  return {.seconds = result.seconds.value_or(Seconds{}), .rate = result.rate.value_or(Rate{}).value};
+  return {.seconds = result.seconds.value_or(Seconds{}),
+          .rate = result.rate.value_or(Rate{}).value};
 }
 
 /// A repeat may have calibrated itself to another amount of work; this puts times on one scale.
-double work_of(const Repeat& repeat) { return repeat.rate > 0 ? repeat.rate * repeat.seconds.median : 1; }
+double work_of(const Repeat& repeat) {
+  return repeat.rate > 0 ? repeat.rate * repeat.seconds.median : 1;
+}
 
 Result merge(std::vector<Result> repeats) {
   const auto worst = std::ranges::max_element(repeats, {}, &Result::status);
@@ -47,8 +50,8 @@ std::vector<Result> merge_repeats(std::vector<Result> results) {
   std::map<std::tuple<std::string, std::string, Fields, std::string>, std::size_t> place_of;
   std::vector<std::vector<Result>> groups;
   for (Result& result : results) {
-    const auto [place, is_new] =
-        place_of.try_emplace({result.device, result.benchmark, result.axes, result.implementation}, groups.size());
+    const auto [place, is_new] = place_of.try_emplace(
+        {result.device, result.benchmark, result.axes, result.implementation}, groups.size());
     if (is_new) {
       groups.emplace_back();
     }

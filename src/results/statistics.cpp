@@ -15,7 +15,8 @@ std::size_t samples_outside(std::size_t count) {
   double log_probability = -static_cast<double>(count) * std::numbers::ln2;  // 2^-count underflows
   double tail = std::exp(log_probability);
   for (std::size_t outside = 0;; ++outside) {
-    log_probability += std::log(static_cast<double>(count - outside) / static_cast<double>(outside + 1));
+    log_probability +=
+        std::log(static_cast<double>(count - outside) / static_cast<double>(outside + 1));
     tail += std::exp(log_probability);
     if (tail > tail_allowed) {
       return outside;

@@ -29,7 +29,8 @@ detail::Driver driver_of(Backend backend) {
 detail::DeviceImpl& open(std::string_view id) {
   static std::mutex mutex;
   // Never destroyed: at exit a driver may have shut down before us.
-  static auto& opened = *new std::map<std::string, std::unique_ptr<detail::DeviceImpl>, std::less<>>;
+  static auto& opened =
+      *new std::map<std::string, std::unique_ptr<detail::DeviceImpl>, std::less<>>;
 
   const std::scoped_lock lock(mutex);
   if (const auto found = opened.find(id); found != opened.end()) {

@@ -11,7 +11,8 @@
 namespace peakline {
 
 std::string_view name_of(Backend backend) {
-  constexpr std::array<std::string_view, detail::all_backends.size()> names{"cpu", "cuda", "opencl"};
+  constexpr std::array<std::string_view, detail::all_backends.size()> names{"cpu", "cuda",
+                                                                            "opencl"};
   return names.at(static_cast<std::size_t>(backend));
 }
 

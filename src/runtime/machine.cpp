@@ -51,8 +51,9 @@ std::vector<std::pair<std::string, std::string>> describe_machine() {
   std::vector<std::pair<std::string, std::string>> facts{
       {"host", kernel.nodename},
       {"cpu", machine.cpu_name},
-      {"cpu_layout", fmt::format("packages {}, cores {}, threads {}, NUMA nodes {}", machine.packages,
-                                 machine.cores, machine.hardware_threads, machine.numa_nodes)},
+      {"cpu_layout",
+       fmt::format("packages {}, cores {}, threads {}, NUMA nodes {}", machine.packages,
+                   machine.cores, machine.hardware_threads, machine.numa_nodes)},
       {"threads_used", std::to_string(cpu::thread_count())},
       {"caches", describe_caches()},
       {"governor", read_trimmed("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")},

@@ -12,8 +12,8 @@ namespace peakline::detail {
 
 void require_within(std::size_t first, std::size_t count, std::size_t size) {
   if (first > size || count > size - first) {
-    throw InvalidArgument(fmt::format("subspan: {} elements from index {} do not fit in a span of {}",
-                                      count, first, size));
+    throw InvalidArgument(fmt::format(
+        "subspan: {} elements from index {} do not fit in a span of {}", count, first, size));
   }
 }
 
@@ -24,7 +24,8 @@ void* address_of(const Bytes& bytes) {
   return static_cast<std::byte*>(bytes.handle) + bytes.offset;
 }
 
-void throw_out_of_memory(const DeviceInfo& device, double wanted_bytes, std::size_t available_bytes) {
+void throw_out_of_memory(const DeviceInfo& device, double wanted_bytes,
+                         std::size_t available_bytes) {
   throw OutOfMemory(fmt::format("a buffer of {} does not fit on {}, which can give {}",
                                 format_bytes(wanted_bytes), device.id,
                                 format_bytes(static_cast<double>(available_bytes))));

@@ -35,7 +35,8 @@ constexpr unsigned long long power_brake = 0x80;
 template <class... Arguments>
 bool call_in(void* library, const char* name, Arguments... arguments) {
   void* function = library != nullptr ? dlsym(library, name) : nullptr;
-  return function != nullptr && reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
+  return function != nullptr &&
+         reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
 }
 
 void* nvml_library() {
@@ -108,7 +109,8 @@ bool NvmlDevice::is_throttled() const {
   if (!nvml("nvmlDeviceGetCurrentClocksEventReasons", handle_, &reasons)) {
     nvml("nvmlDeviceGetCurrentClocksThrottleReasons", handle_, &reasons);  // before driver 535
   }
-  return (reasons & (power_cap | hardware_slowdown | software_thermal | hardware_thermal | power_brake)) != 0;
+  return (reasons &
+          (power_cap | hardware_slowdown | software_thermal | hardware_thermal | power_brake)) != 0;
 }
 
 }  // namespace peakline::detail

@@ -12,7 +12,8 @@ namespace {
 
 std::string three_digits(double value) {
   const double size = std::abs(value);
-  return fmt::format("{:.{}f}", value, static_cast<int>(size < 99.95) + static_cast<int>(size < 9.995));
+  return fmt::format("{:.{}f}", value,
+                     static_cast<int>(size < 99.95) + static_cast<int>(size < 9.995));
 }
 
 /// Divides `value` by `step` until it is under `ceiling`, and gives the name reached.

@@ -5,10 +5,12 @@
 void peakline_register(peakline::Registry& registry) {
   using peakline::Backend;
   using peakline::suite::Copy;
-  for (const auto& [backend, routine] : {std::pair{Backend::cpu, "the C library's, on every thread"},
-                                         {Backend::cuda, "cudaMemcpyAsync"},
-                                         {Backend::opencl, "clEnqueueCopyBuffer"}}) {
-    registry.implement<Copy>(peakline::suite::peer("memcpy", backend, routine),
-                             [](Copy& job, peakline::Stream& stream) { copy(stream, job.input, job.output); });
+  for (const auto& [backend, routine] :
+       {std::pair{Backend::cpu, "the C library's, on every thread"},
+        {Backend::cuda, "cudaMemcpyAsync"},
+        {Backend::opencl, "clEnqueueCopyBuffer"}}) {
+    registry.implement<Copy>(
+        peakline::suite::peer("memcpy", backend, routine),
+        [](Copy& job, peakline::Stream& stream) { copy(stream, job.input, job.output); });
   }
 }

@@ -7,7 +7,10 @@
 namespace peakline::suite {
 
 [[nodiscard]] inline Implementation peer(std::string name, Backend backend, std::string version) {
-  return {.name = std::move(name), .backend = backend, .role = Role::peer, .version = std::move(version)};
+  return {.name = std::move(name),
+          .backend = backend,
+          .role = Role::peer,
+          .version = std::move(version)};
 }
 
 [[nodiscard]] inline std::string dotted(int major, int minor, int patch) {

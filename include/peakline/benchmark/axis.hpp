@@ -36,7 +36,8 @@ struct AxisSpec {
 /// A quick run takes the first value. An axis with no values is left out of the case.
 class Axis {
  public:
-  [[nodiscard]] static Axis integers(std::string name, const std::vector<std::int64_t>& values = {});
+  [[nodiscard]] static Axis integers(std::string name,
+                                     const std::vector<std::int64_t>& values = {});
 
   /// 2^exponent for each exponent. `-a` may give any integer that is not negative.
   [[nodiscard]] static Axis powers_of_two(std::string name, const std::vector<int>& exponents = {});

@@ -86,7 +86,7 @@ class Case {
   /// A few words for the results' rows in the table, with the same reach as a counter.
   void remark(std::string text);
 
-  /// The device time of `call`, warm, for set-up that calibrates itself.
+  /// The least device time of a few warm calls, for set-up that calibrates itself.
   [[nodiscard]] double time(const std::function<void(Stream&)>& call) const;
 
  private:

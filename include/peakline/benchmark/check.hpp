@@ -19,9 +19,11 @@ using Mismatch = std::optional<std::string>;
 
 namespace detail {
 
-[[nodiscard]] Mismatch check_ranges(Stream& stream, const Bytes& bytes, std::size_t element_size,
-                                    const std::function<Mismatch(const void*, std::size_t, std::size_t)>& check);
-[[nodiscard]] std::string describe_mismatch(std::size_t index, const Value& found, const Value& expected);
+[[nodiscard]] Mismatch check_ranges(
+    Stream& stream, const Bytes& bytes, std::size_t element_size,
+    const std::function<Mismatch(const void*, std::size_t, std::size_t)>& check);
+[[nodiscard]] std::string describe_mismatch(std::size_t index, const Value& found,
+                                            const Value& expected);
 
 template <class T>
 Value shown(T number) {
@@ -42,7 +44,8 @@ template <class T, class Check>
 [[nodiscard]] Mismatch check_ranges(Stream& stream, Span<T> output, const Check& check) {
   return detail::check_ranges(stream, output.bytes(), sizeof(T),
                               [&](const void* values, std::size_t first, std::size_t length) {
-                                return check(first, std::span(static_cast<const T*>(values), length));
+                                return check(first,
+                                             std::span(static_cast<const T*>(values), length));
                               });
 }
 
@@ -51,19 +54,21 @@ template <class T, class Expected>
 [[nodiscard]] Mismatch check_each(Stream& stream, Span<T> output, const Expected& expected,
                                   double relative_error = 0) {
   using Number = std::remove_const_t<T>;
-  return check_ranges(stream, output, [&](std::size_t first, std::span<const Number> values) -> Mismatch {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      const auto wanted = static_cast<Number>(expected(first + i));
-      if (values[i] == wanted) {
-        continue;
-      }
-      const double error = std::abs(static_cast<double>(values[i]) / static_cast<double>(wanted) - 1);
-      if (const bool is_near = error < relative_error; !is_near) {
-        return mismatch_at(first + i, values[i], wanted);
-      }
-    }
-    return std::nullopt;
-  });
+  return check_ranges(
+      stream, output, [&](std::size_t first, std::span<const Number> values) -> Mismatch {
+        for (std::size_t i = 0; i < values.size(); ++i) {
+          const auto wanted = static_cast<Number>(expected(first + i));
+          if (values[i] == wanted) {
+            continue;
+          }
+          const double error =
+              std::abs(static_cast<double>(values[i]) / static_cast<double>(wanted) - 1);
+          if (const bool is_near = error < relative_error; !is_near) {
+            return mismatch_at(first + i, values[i], wanted);
+          }
+        }
+        return std::nullopt;
+      });
 }
 
 }  // namespace peakline

@@ -53,9 +53,8 @@ Prepare erase_set_up(SetUp set_up) {
   return [set_up](void* problem, Case& setup) -> TimedCall {
     // Shared, because the call may own what cannot be copied.
     using Call = std::invoke_result_t<const SetUp&, P&, Case&>;
-    return [call = std::make_shared<Call>(set_up(*static_cast<P*>(problem), setup))](Stream& stream) {
-      (*call)(stream);
-    };
+    return [call = std::make_shared<Call>(set_up(*static_cast<P*>(problem), setup))](
+               Stream& stream) { (*call)(stream); };
   };
 }
 

@@ -66,6 +66,8 @@ class CpuTimer final : public Timer {
 
 }  // namespace
 
-std::unique_ptr<Timer> make_cpu_timer(const Device& device) { return std::make_unique<CpuTimer>(device); }
+std::unique_ptr<Timer> make_cpu_timer(const Device& device) {
+  return std::make_unique<CpuTimer>(device);
+}
 
 }  // namespace peakline::detail

@@ -3,6 +3,7 @@
 #include <peakline/buffer.hpp>
 #include <peakline/copy.hpp>
 #include <peakline/cuda/runtime.cuh>
+#include <random>
 
 #include "harness/timers/timer.hpp"
 #include "runtime/cuda/stream.hpp"
@@ -30,7 +31,14 @@ __global__ void wait_at(volatile Gate* gate, unsigned long long longest_nanoseco
       return;
     }
   }
+  // The last commands were queued a moment ago; the GPU's front end needs time to fetch them.
+  constexpr unsigned long long linger_nanoseconds = 30'000;
+  const unsigned long long opened = nanoseconds_now();
+  while (nanoseconds_now() - opened < linger_nanoseconds) {
+  }
 }
+
+__global__ void do_nothing() {}
 
 /// `filler` is all zero; the store only keeps the load from being removed.
 __global__ void read_all(uint4* filler) {
@@ -69,7 +77,8 @@ class CudaTimer final : public Timer {
       return;
     }
     constexpr unsigned threads = 256;
-    read_all<<<static_cast<unsigned>(filler_.size() / threads), threads, 0, cu::handle(stream)>>>(filler_.data());
+    read_all<<<static_cast<unsigned>(filler_.size() / threads), threads, 0, cu::handle(stream)>>>(
+        filler_.data());
     cu::check_launch("flushing the cache");
   }
 
@@ -77,8 +86,14 @@ class CudaTimer final : public Timer {
     volatile Gate* const gate = gate_.get();
     gate->is_open = 0;
     gate->expired = 0;
+    // The gap between two kernels depends on their place in a cycle of four launches, by 1 us on
+    // an H100. With a fixed number of launches a sample, a call could get one place every time.
+    for (auto extra = random_() % 4; extra > 0; --extra) {
+      do_nothing<<<1, 1, 0, cu::handle(stream)>>>();
+    }
     if (hold == Hold::yes) {
-      wait_at<<<1, 1, 0, cu::handle(stream)>>>(gate, std::chrono::nanoseconds(longest_hold).count());
+      wait_at<<<1, 1, 0, cu::handle(stream)>>>(gate,
+                                               std::chrono::nanoseconds(longest_hold).count());
       cu::check_launch("holding the stream");
     }
     // If anything here throws, the hold ends by expiring.
@@ -92,7 +107,9 @@ class CudaTimer final : public Timer {
 
     float milliseconds = 0;
     cu::check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "reading the events");
-    return {.device_seconds = 1e-3 * milliseconds, .wall_seconds = wall_seconds, .hold_expired = gate->expired != 0};
+    return {.device_seconds = 1e-3 * milliseconds,
+            .wall_seconds = wall_seconds,
+            .hold_expired = gate->expired != 0};
   }
 
  private:
@@ -101,6 +118,7 @@ class CudaTimer final : public Timer {
   std::shared_ptr<Gate> gate_ = make_gate();
   Event start_ = make_event();
   Event stop_ = make_event();
+  std::mt19937 random_;  // NOLINT(bugprone-random-generator-seed): runs should repeat
 };
 
 }  // namespace

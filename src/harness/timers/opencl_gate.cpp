@@ -4,7 +4,8 @@ namespace peakline::detail {
 
 OpenClGate::OpenClGate(cl_command_queue queue, std::chrono::milliseconds longest)
     : event_(create_cl("creating an event", clCreateUserEvent,
-                       query_cl<cl_context>(clGetCommandQueueInfo, queue, cl_command_queue_info{CL_QUEUE_CONTEXT}))) {
+                       query_cl<cl_context>(clGetCommandQueueInfo, queue,
+                                            cl_command_queue_info{CL_QUEUE_CONTEXT}))) {
   cl_event event = event_.get();
   check_cl(clEnqueueBarrierWithWaitList(queue, 1, &event, nullptr), "holding the queue");
   watchdog_ = std::thread([this, longest] {

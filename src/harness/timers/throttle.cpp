@@ -21,7 +21,8 @@ long long ThrottleWatch::cpu_events() const {
     return 0;
   }
   return group_->times_throttled() +
-         read_integer("/sys/devices/system/cpu/cpu0/thermal_throttle/package_throttle_count").value_or(0);
+         read_integer("/sys/devices/system/cpu/cpu0/thermal_throttle/package_throttle_count")
+             .value_or(0);
 }
 
 }  // namespace peakline::detail

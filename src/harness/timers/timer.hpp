@@ -44,7 +44,8 @@ class Timer : Pinned {
   virtual void settle(Stream& stream) { stream.synchronize(); }
 
   /// Times what `call` queues. Held, the device starts only when all of it has been queued.
-  [[nodiscard]] virtual Timing time(Stream& stream, const std::function<void(Stream&)>& call, Hold hold) = 0;
+  [[nodiscard]] virtual Timing time(Stream& stream, const std::function<void(Stream&)>& call,
+                                    Hold hold) = 0;
 };
 
 [[nodiscard]] std::unique_ptr<Timer> make_timer(const Device& device);

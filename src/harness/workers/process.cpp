@@ -31,7 +31,8 @@ std::string describe_end(int status) {
 }
 
 [[noreturn]] void throw_cannot_start(int error) {
-  throw Error(fmt::format("cannot start a worker process: {}; try --in-process", std::strerror(error)));
+  throw Error(
+      fmt::format("cannot start a worker process: {}; try --in-process", std::strerror(error)));
 }
 
 }  // namespace
@@ -49,7 +50,8 @@ WorkerProcess::WorkerProcess(const std::string& task) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], worker_descriptor);
-  const int error = posix_spawn(&id_, program.c_str(), &actions, nullptr, arguments.data(), environ);
+  const int error =
+      posix_spawn(&id_, program.c_str(), &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   if (error != 0) {
@@ -105,7 +107,8 @@ std::optional<std::string> WorkerProcess::read_line(double patience) {
       }
       unread_.append(bytes.data(), static_cast<std::size_t>(count));
     } else if (seconds_since(start) > patience) {
-      why_silent_ = fmt::format("it hung: no progress in {} s (--timeout sets the limit)", patience);
+      why_silent_ =
+          fmt::format("it hung: no progress in {} s (--timeout sets the limit)", patience);
       return std::nullopt;
     }
   }

@@ -21,7 +21,8 @@ void move_past_case(Resumption& resumption) {
 }
 
 /// Passes a worker's messages on. Returns why it died, or nothing if it finished.
-std::optional<std::string> follow(Request& request, double patience, Listener& listener, Position& position) {
+std::optional<std::string> follow(Request& request, double patience, Listener& listener,
+                                  Position& position) {
   WorkerProcess worker(to_line(request_to_json(request)));
   while (const std::optional<std::string> line = worker.read_line(patience)) {
     const Json message = Json::parse(*line, nullptr, false);
@@ -32,7 +33,8 @@ std::optional<std::string> follow(Request& request, double patience, Listener& l
       position = {.open_case = message.at("results").get<std::vector<Result>>(), .step = {}};
       listener.case_started(message.at("index"), position.open_case);
     } else if (event == "step") {
-      position.step = {.implementation = message.at("implementation"), .is_for_limit = message.at("is_for_limit")};
+      position.step = {.implementation = message.at("implementation"),
+                       .is_for_limit = message.at("is_for_limit")};
       listener.step_started(position.step);
     } else if (event == "results") {
       position = {};
@@ -42,7 +44,8 @@ std::optional<std::string> follow(Request& request, double patience, Listener& l
       worker.wait_briefly();
       return std::nullopt;
     } else {
-      return event == "fault" ? message.at("reason").get<std::string>() : "its process wrote over the results pipe";
+      return event == "fault" ? message.at("reason").get<std::string>()
+                              : "its process wrote over the results pipe";
     }
   }
   return worker.why_silent();
@@ -55,9 +58,11 @@ FoundDevices find_devices_in_worker(Backend backend, double patience) {
   const std::optional<std::string> line = worker.read_line(patience);
   const Json message = Json::parse(line.value_or(""), nullptr, false);
   if (!message.contains("devices")) {
-    return {.devices = {}, .why_none = "the driver is broken: " + line.value_or(worker.why_silent())};
+    return {.devices = {},
+            .why_none = "the driver is broken: " + line.value_or(worker.why_silent())};
   }
-  return {.devices = message.at("devices").get<std::vector<DeviceRecord>>(), .why_none = message.at("why_none")};
+  return {.devices = message.at("devices").get<std::vector<DeviceRecord>>(),
+          .why_none = message.at("why_none")};
 }
 
 void run_device_in_workers(Request request, double patience, Listener& listener) {

@@ -34,7 +34,9 @@ class Reporter final : public Listener {
   }
 
   void step_started(const Step& step) override {
-    send({{"event", "step"}, {"implementation", step.implementation}, {"is_for_limit", step.is_for_limit}});
+    send({{"event", "step"},
+          {"implementation", step.implementation},
+          {"is_for_limit", step.is_for_limit}});
   }
 
   void case_finished(const std::vector<Result>& results) override {

@@ -67,15 +67,17 @@ T reduce_range(const T* data, std::size_t count, Op op) {
   Vec<T> second = first;
   Vec<T> third = first;
   Vec<T> fourth = first;
-  const std::size_t whole = count - count % (4 * step);
-  for (std::size_t i = 0; i < whole; i += 4 * step) {
+  // A quarter each: one core's prefetchers draw more from four streams than from one.
+  const std::size_t quarter = count / (4 * step) * step;
+  for (std::size_t i = 0; i < quarter; i += step) {
     first = combine(op, first, hn::LoadU(tag<T>, data + i));
-    second = combine(op, second, hn::LoadU(tag<T>, data + i + step));
-    third = combine(op, third, hn::LoadU(tag<T>, data + i + 2 * step));
-    fourth = combine(op, fourth, hn::LoadU(tag<T>, data + i + 3 * step));
+    second = combine(op, second, hn::LoadU(tag<T>, data + i + quarter));
+    third = combine(op, third, hn::LoadU(tag<T>, data + i + 2 * quarter));
+    fourth = combine(op, fourth, hn::LoadU(tag<T>, data + i + 3 * quarter));
   }
-  const T total = reduce_lanes<T>(combine(op, combine(op, first, second), combine(op, third, fourth)), op);
-  return std::accumulate(data + whole, data + count, total, op);
+  const T total =
+      reduce_lanes<T>(combine(op, combine(op, first, second), combine(op, third, fourth)), op);
+  return std::accumulate(data + 4 * quarter, data + count, total, op);
 }
 
 }  // namespace peakline::detail::HWY_NAMESPACE

@@ -37,7 +37,9 @@ class Board {
   template <class T>
   static constexpr unsigned words_for = sizeof(T) / sizeof(unsigned);
 
-  static constexpr std::size_t bytes_for(std::size_t words) { return (header_words + words) * sizeof(Word); }
+  static constexpr std::size_t bytes_for(std::size_t words) {
+    return (header_words + words) * sizeof(Word);
+  }
 
   Board(void* memory, std::size_t bytes, std::size_t words_used)
       : counter_(static_cast<Word*>(memory)),
@@ -56,7 +58,9 @@ class Board {
   }
 
   /// For a kernel that draws no tickets; it calls `end_launch` once every block has read this.
-  __device__ unsigned current_launch() const { return static_cast<unsigned>(load(counter_) >> 32U); }
+  __device__ unsigned current_launch() const {
+    return static_cast<unsigned>(load(counter_) >> 32U);
+  }
 
   __device__ void end_launch(unsigned launch) const {
     store(counter_, Word{launch + 1} << 32U);
@@ -115,7 +119,9 @@ class Board {
     return word;
   }
 
-  __device__ static void load_all(const Word* address, Word (&words)[1]) { words[0] = load(address); }
+  __device__ static void load_all(const Word* address, Word (&words)[1]) {
+    words[0] = load(address);
+  }
 
   __device__ static void load_all(const Word* address, Word (&words)[2]) {
     asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"

@@ -23,9 +23,7 @@ struct Tile {
   }
 
   __device__ static void prefetch(const T* data, std::size_t count, std::size_t tile) {
-    if (tile * size < count) {
-      block_prefetch(data + tile * size, length(count, tile) * sizeof(T));
-    }
+    block_prefetch(data + tile * size, length(count, tile) * sizeof(T));
   }
 
   /// An element's place does not depend on alignment, so neither does a float result.

@@ -44,7 +44,8 @@ __device__ WarpScan<T> warp_scan(T value, Op op) {
     }
   }
   const T previous = __shfl_up_sync(all_lanes, value, 1);
-  return {lane_index() == 0 ? Op::identity : previous, __shfl_sync(all_lanes, value, warp_size - 1)};
+  return {lane_index() == 0 ? Op::identity : previous,
+          __shfl_sync(all_lanes, value, warp_size - 1)};
 }
 
 /// Warp 0 gets the result. Synchronise the block before `storage` is used again.
@@ -56,7 +57,8 @@ __device__ T block_reduce(T value, Op op, T (&storage)[Threads / warp_size]) {
   }
   __syncthreads();
   if (warp_index() == 0) {
-    value = warp_reduce(lane_index() < Threads / warp_size ? storage[lane_index()] : Op::identity, op);
+    value =
+        warp_reduce(lane_index() < Threads / warp_size ? storage[lane_index()] : Op::identity, op);
   }
   return value;
 }

@@ -19,8 +19,9 @@ std::string tile_options(const DeviceInfo& device, ElementType type, const OpenC
     throw Unsupported(fmt::format("{} has no f64", device.id));
   }
   constexpr std::array names{"int", "uint", "long", "ulong", "float", "double"};
-  return fmt::format("-DT={} -DWIDTH={} -DGROUP_SIZE={} -DROWS={}", names.at(static_cast<std::size_t>(type)),
-                     shape.vector_bytes / size_of(type), shape.group_size, shape.rows);
+  return fmt::format("-DT={} -DWIDTH={} -DGROUP_SIZE={} -DROWS={}",
+                     names.at(static_cast<std::size_t>(type)), shape.vector_bytes / size_of(type),
+                     shape.group_size, shape.rows);
 }
 
 }  // namespace peakline::detail

@@ -36,6 +36,7 @@ inline constexpr OpenClShape cpu_shape{.group_size = 1, .rows = 1024, .vector_by
 [[nodiscard]] ElementType wrapping_type(ElementType type);
 
 /// The definitions that tile.cl needs. Throws Unsupported if the device lacks the type.
-[[nodiscard]] std::string tile_options(const DeviceInfo& device, ElementType type, const OpenClShape& shape);
+[[nodiscard]] std::string tile_options(const DeviceInfo& device, ElementType type,
+                                       const OpenClShape& shape);
 
 }  // namespace peakline::detail

@@ -29,7 +29,8 @@ T reduce_chunks(CpuStream& stream, const T* data, std::size_t count, Op op) {
   T* results = stream.scratch<T>(chunks);
   cpu::parallel_for(chunks, [&](std::size_t first, std::size_t last) {
     for (std::size_t index = first; index < last; ++index) {
-      results[index] = reduce_range(data + index * chunk, std::min(chunk, count - index * chunk), op);
+      results[index] =
+          reduce_range(data + index * chunk, std::min(chunk, count - index * chunk), op);
     }
   });
   return reduce_range(results, chunks, op);

@@ -31,7 +31,9 @@ void reduce_opencl(Stream& stream, const ReduceCall& call, const OpenClShape& sh
 
   ReduceCall step = call;
   for (bool is_odd = true; shape.tiles_in(step.input.size) > 1; is_odd = !is_odd) {
-    step.output = scratch.subspan(is_odd ? 0 : second_level, shape.tiles_in(step.input.size) * element).bytes();
+    step.output =
+        scratch.subspan(is_odd ? 0 : second_level, shape.tiles_in(step.input.size) * element)
+            .bytes();
     reduce_tiles_opencl(stream, step, shape);
     step.input = step.output;
   }

@@ -48,7 +48,9 @@ HWY_INLINE Vec<T> move_lanes(Vec<T> vector, Source /*source*/) {
 
 template <int run>
 struct LastOfPreviousRun {
-  constexpr int operator()(int lane) const { return lane / run % 2 == 1 ? lane / run * run - 1 : -1; }
+  constexpr int operator()(int lane) const {
+    return lane / run % 2 == 1 ? lane / run * run - 1 : -1;
+  }
 };
 
 struct PreviousLane {
@@ -95,7 +97,8 @@ T scan_and_sum(Chunk<T> chunk, T offset, const T* upcoming) {
     const Vec<T> through = scan_lanes<T>(items);
     Vec<T> sums = through;
     if constexpr (!inclusive) {  // subtracting would round a float
-      sums = std::is_integral_v<T> ? hn::Sub(through, items) : move_lanes<T>(through, PreviousLane{});
+      sums =
+          std::is_integral_v<T> ? hn::Sub(through, items) : move_lanes<T>(through, PreviousLane{});
     }
     sums = hn::Add(hn::Add(sums, running), offsets);
     if constexpr (streaming) {
@@ -148,31 +151,33 @@ void scan_chunks(CpuStream& stream, Chunk<T> all, bool inclusive) {
   ChunkSums<T> sums(stream, chunks);
 
   constexpr std::size_t chunks_worth_a_thread = 8;
-  run_team(divide_up(chunks, chunks_worth_a_thread), [&](std::size_t /*thread*/, std::size_t /*threads*/) {
-    typename ChunkSums<T>::Cursor cursor;
-    const auto is_needed = [&](std::size_t index) { return index + 1 < chunks; };
-    const auto claim_and_sum = [&] {
-      const std::size_t index = sums.claim();
-      if (is_needed(index)) {
-        sums.post(index, sum_chunk(all.input + index * size, size));
-      }
-      return index;
-    };
-    std::size_t current = claim_and_sum();
-    for (std::size_t next = claim_and_sum(); current < chunks;) {
-      const T offset = sums.sum_before(current, cursor);
-      const std::size_t first = current * size;
-      const Chunk<T> chunk{all.input + first, all.output + first, std::min(size, all.count - first)};
-      const std::size_t upcoming = sums.claim();
-      if (is_needed(upcoming)) {
-        sums.post(upcoming, scan(chunk, offset, all.input + upcoming * size));
-      } else {
-        scan(chunk, offset, chunk.input);
-      }
-      current = std::exchange(next, upcoming);
-    }
-    hwy::FlushStream();
-  });
+  run_team(divide_up(chunks, chunks_worth_a_thread),
+           [&](std::size_t /*thread*/, std::size_t /*threads*/) {
+             typename ChunkSums<T>::Cursor cursor;
+             const auto is_needed = [&](std::size_t index) { return index + 1 < chunks; };
+             const auto claim_and_sum = [&] {
+               const std::size_t index = sums.claim();
+               if (is_needed(index)) {
+                 sums.post(index, sum_chunk(all.input + index * size, size));
+               }
+               return index;
+             };
+             std::size_t current = claim_and_sum();
+             for (std::size_t next = claim_and_sum(); current < chunks;) {
+               const T offset = sums.sum_before(current, cursor);
+               const std::size_t first = current * size;
+               const Chunk<T> chunk{all.input + first, all.output + first,
+                                    std::min(size, all.count - first)};
+               const std::size_t upcoming = sums.claim();
+               if (is_needed(upcoming)) {
+                 sums.post(upcoming, scan(chunk, offset, all.input + upcoming * size));
+               } else {
+                 scan(chunk, offset, chunk.input);
+               }
+               current = std::exchange(next, upcoming);
+             }
+             hwy::FlushStream();
+           });
 }
 
 }  // namespace

@@ -18,19 +18,24 @@ std::size_t sums_bytes(std::size_t bytes, ElementType type, const OpenClShape& s
 /// Reduce, scan the tile sums, then scan each tile. It reads the input twice, because OpenCL does
 /// not promise that a work group which waits for another lets it run.
 // NOLINTNEXTLINE(misc-no-recursion): each level is thousands of times smaller
-void scan_level(Stream& stream, const ScanCall& call, const OpenClShape& shape, Span<std::byte> scratch) {
-  const opencl::Kernel kernel(stream.device(), embedded::scan_source, "scan_tiles",
-                              tile_options(stream.device().info(), wrapping_type(call.type), shape));
+void scan_level(Stream& stream, const ScanCall& call, const OpenClShape& shape,
+                Span<std::byte> scratch) {
+  const opencl::Kernel kernel(
+      stream.device(), embedded::scan_source, "scan_tiles",
+      tile_options(stream.device().info(), wrapping_type(call.type), shape));
   const Bytes sums = scratch.subspan(0, sums_bytes(call.input.size, call.type, shape)).bytes();
   if (sums.size != 0) {
-    reduce_tiles_opencl(stream, {.type = call.type, .input = call.input, .output = sums, .op = ReduceOp::sum}, shape);
+    reduce_tiles_opencl(
+        stream, {.type = call.type, .input = call.input, .output = sums, .op = ReduceOp::sum},
+        shape);
     const std::size_t used = round_up(sums.size, shape.vector_bytes);
-    scan_level(stream, {.type = call.type, .input = sums, .output = sums, .inclusive = false}, shape,
-               scratch.subspan(used, scratch.size() - used));
+    scan_level(stream, {.type = call.type, .input = sums, .output = sums, .inclusive = false},
+               shape, scratch.subspan(used, scratch.size() - used));
   }
   visit_scan(call, [&]<class T>(Span<const T> input, Span<T> output) {
-    kernel.launch(stream, {.groups = shape.tiles_in(call.input.size), .group_size = shape.group_size}, input,
-                  output, std::uint64_t{input.size()}, Span<const T>(sums), int{call.inclusive});
+    kernel.launch(
+        stream, {.groups = shape.tiles_in(call.input.size), .group_size = shape.group_size}, input,
+        output, std::uint64_t{input.size()}, Span<const T>(sums), int{call.inclusive});
   });
 }
 

@@ -6,7 +6,8 @@
 
 namespace peakline::detail {
 
-void scan(Stream& stream, ElementType type, const Bytes& input, const Bytes& output, ScanKind kind) {
+void scan(Stream& stream, ElementType type, const Bytes& input, const Bytes& output,
+          ScanKind kind) {
   require_on_stream("scan", stream, input);
   require_on_stream("scan", stream, output);
   require_same_size("scan", input.size, output.size);
@@ -14,7 +15,8 @@ void scan(Stream& stream, ElementType type, const Bytes& input, const Bytes& out
   if (input.size == 0) {
     return;
   }
-  const ScanCall call{.type = type, .input = input, .output = output, .inclusive = kind == ScanKind::inclusive};
+  const ScanCall call{
+      .type = type, .input = input, .output = output, .inclusive = kind == ScanKind::inclusive};
   const DeviceInfo& device = stream.device().info();
   if (device.backend == Backend::cpu) {
     scan_cpu(stream, call);

@@ -11,7 +11,8 @@ namespace {
 std::string text_cell(std::string_view text) {
   const std::size_t first = text.find_first_not_of(' ');
   const bool looks_like_formula =
-      first != std::string_view::npos && std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
+      first != std::string_view::npos &&
+      std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos;
   std::string cell = looks_like_formula ? "'" : "";
   for (const char letter : text) {
     cell.append(letter == '"' ? 2 : 1, letter);

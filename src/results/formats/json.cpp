@@ -47,8 +47,8 @@ void put_unless_empty(Json& json, const char* key, const Container& value) {
 }
 
 Json seconds_to_json(const Seconds& seconds) {
-  Json json{{"median", seconds.median},   {"mean", seconds.mean},
-            {"ci_low", seconds.ci_low},   {"ci_high", seconds.ci_high},
+  Json json{{"median", seconds.median},           {"mean", seconds.mean},
+            {"ci_low", seconds.ci_low},           {"ci_high", seconds.ci_high},
             {"wall_median", seconds.wall_median}, {"samples", seconds.samples}};
   put_unless_empty(json, "throttled", seconds.throttled);
   return json;
@@ -65,7 +65,9 @@ Seconds seconds_from_json(const Json& json) {
 }
 
 Json rate_to_json(const Rate& rate) { return {{"value", rate.value}, {"unit", rate.unit}}; }
-Rate rate_from_json(const Json& json) { return {.value = json.at("value"), .unit = json.at("unit")}; }
+Rate rate_from_json(const Json& json) {
+  return {.value = json.at("value"), .unit = json.at("unit")};
+}
 
 Json run_to_json(const Run& run) {
   Json json{{"id", run.id},
@@ -116,14 +118,16 @@ void to_json(Json& json, const Result& result) {
     json["rate"] = rate_to_json(*result.rate);
   }
   if (result.limit) {
-    json["limit"] = {{"fraction", result.limit->fraction}, {"of", result.limit->of},
+    json["limit"] = {{"fraction", result.limit->fraction},
+                     {"of", result.limit->of},
                      {"peak", rate_to_json(result.limit->peak)}};
   }
   json["counters"] = fields_to_json(result.counters);
   put_unless_empty(json, "flags", result.flags);
   put_unless_empty(json, "remark", result.remark);
   for (const Repeat& repeat : result.repeats) {
-    json["repeats"].push_back({{"seconds", seconds_to_json(repeat.seconds)}, {"rate", repeat.rate}});
+    json["repeats"].push_back(
+        {{"seconds", seconds_to_json(repeat.seconds)}, {"rate", repeat.rate}});
   }
 }
 
@@ -135,7 +139,8 @@ void from_json(const Json& json, Result& result) {
   result.implementation_version = json.at("implementation_version");
   result.mode = json.at("mode");
   result.role = enum_named(json.at("role"), {Role::own, Role::peer, Role::step});
-  result.status = enum_named(json.at("status"), {Status::ok, Status::skipped, Status::failed, Status::wrong});
+  result.status =
+      enum_named(json.at("status"), {Status::ok, Status::skipped, Status::failed, Status::wrong});
   result.verified = json.at("verified");
   result.reason = json.value("reason", "");
   result.stopped = json.value("stopped", "");
@@ -147,13 +152,16 @@ void from_json(const Json& json, Result& result) {
   }
   if (json.contains("limit")) {
     const Json& limit = json.at("limit");
-    result.limit = {.fraction = limit.at("fraction"), .of = limit.at("of"), .peak = rate_from_json(limit.at("peak"))};
+    result.limit = {.fraction = limit.at("fraction"),
+                    .of = limit.at("of"),
+                    .peak = rate_from_json(limit.at("peak"))};
   }
   result.counters = fields_from_json(json.at("counters"));
   result.flags = json.value("flags", std::vector<std::string>{});
   result.remark = json.value("remark", "");
   for (const Json& repeat : json.value("repeats", Json::array())) {
-    result.repeats.push_back({.seconds = seconds_from_json(repeat.at("seconds")), .rate = repeat.at("rate")});
+    result.repeats.push_back(
+        {.seconds = seconds_from_json(repeat.at("seconds")), .rate = repeat.at("rate")});
   }
 }
 

@@ -26,7 +26,8 @@ std::vector<fs::path> folders_for(const fs::path& root, std::string_view control
     }
     fs::path folder = root / "sys/fs/cgroup" / fields[1];
     folders.push_back(folder);
-    for (const fs::path& part : fs::path(line.substr(fields[0].size() + fields[1].size() + 2)).relative_path()) {
+    for (const fs::path& part :
+         fs::path(line.substr(fields[0].size() + fields[1].size() + 2)).relative_path()) {
       folders.push_back(folder /= part);
     }
   }
@@ -47,7 +48,8 @@ std::optional<T> least_of(const std::vector<fs::path>& folders, Read read) {
 std::optional<double> cpu_quota_of(const fs::path& folder) {
   std::string both = read_trimmed(folder / "cpu.max");
   if (both.empty()) {
-    both = read_trimmed(folder / "cpu.cfs_quota_us") + ' ' + read_trimmed(folder / "cpu.cfs_period_us");
+    both = read_trimmed(folder / "cpu.cfs_quota_us") + ' ' +
+           read_trimmed(folder / "cpu.cfs_period_us");
   }
   const std::vector<std::string_view> fields = split(both, ' ');
   const double quota = parse_number<double>(fields.front()).value_or(0);
@@ -69,10 +71,12 @@ std::optional<std::size_t> memory_left_of(const fs::path& folder) {
   if (!limit) {
     return std::nullopt;
   }
-  std::size_t used = either_size(folder / "memory.current", folder / "memory.usage_in_bytes").value_or(0);
+  std::size_t used =
+      either_size(folder / "memory.current", folder / "memory.usage_in_bytes").value_or(0);
   const std::string statistics = read_trimmed(folder / "memory.stat");
   for (const char* page_cache : {"active_file", "inactive_file"}) {
-    used -= std::min(used, parse_number<std::size_t>(find_field(statistics, page_cache)).value_or(0));
+    used -=
+        std::min(used, parse_number<std::size_t>(find_field(statistics, page_cache)).value_or(0));
   }
   return *limit - std::min(*limit, used);
 }
@@ -89,7 +93,8 @@ std::optional<double> ControlGroup::cpu_quota() const {
 long long ControlGroup::times_throttled() const {
   long long times = 0;
   for (const fs::path& folder : cpu_folders_) {
-    times += parse_number<long long>(find_field(read_trimmed(folder / "cpu.stat"), "nr_throttled")).value_or(0);
+    times += parse_number<long long>(find_field(read_trimmed(folder / "cpu.stat"), "nr_throttled"))
+                 .value_or(0);
   }
   return times;
 }

@@ -47,7 +47,9 @@ class CpuDevice final : public DeviceImpl {
     return owner;
   }
 
-  std::unique_ptr<StreamImpl> create_stream() override { return std::make_unique<CpuStream>(*this); }
+  std::unique_ptr<StreamImpl> create_stream() override {
+    return std::make_unique<CpuStream>(*this);
+  }
 
   std::unique_ptr<StreamImpl> borrow_stream(void* /*native*/) override {
     throw InvalidArgument("the CPU has no native streams to borrow; use Stream(device)");

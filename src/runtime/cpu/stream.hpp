@@ -10,7 +10,9 @@ class CpuStream final : public StreamImpl {
  public:
   using StreamImpl::StreamImpl;
 
-  [[nodiscard]] static CpuStream& of(Stream& stream) { return static_cast<CpuStream&>(stream.impl()); }
+  [[nodiscard]] static CpuStream& of(Stream& stream) {
+    return static_cast<CpuStream&>(stream.impl());
+  }
 
   [[nodiscard]] void* native() const override { return nullptr; }
   void synchronize() override {}

@@ -14,14 +14,16 @@ namespace peakline {
 unsigned cpu::thread_count() {
   static const unsigned count = [] {
     // OpenMP knows the affinity that the process started with, even after binding this thread.
-    const int allowed = std::min({omp_get_num_procs(), omp_get_max_threads(), omp_get_thread_limit()});
+    const int allowed =
+        std::min({omp_get_num_procs(), omp_get_max_threads(), omp_get_thread_limit()});
     const double quota = detail::ControlGroup().cpu_quota().value_or(allowed);
     return static_cast<unsigned>(std::clamp(quota, 1.0, static_cast<double>(allowed)));
   }();
   return count;
 }
 
-void cpu::parallel_for(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body) {
+void cpu::parallel_for(std::size_t count,
+                       const std::function<void(std::size_t, std::size_t)>& body) {
   detail::run_team(count, [&](std::size_t thread, std::size_t threads) {
     const auto start_of = [&](std::size_t share) {
       return count / threads * share + std::min(share, count % threads);
@@ -59,7 +61,8 @@ void detail::run_team(std::size_t most, const std::function<void(std::size_t, st
 
 void detail::bind_team() {
   cpu_set_t allowed;
-  if (omp_get_proc_bind() != omp_proc_bind_false || sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+  if (omp_get_proc_bind() != omp_proc_bind_false ||
+      sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
     return;
   }
   std::vector<std::size_t> cpus;

@@ -33,7 +33,8 @@ Topology read_topology() {
   if (hwloc_topology_init(&machine) != 0) {
     return found;
   }
-  const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(machine, hwloc_topology_destroy);
+  const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(machine,
+                                                                          hwloc_topology_destroy);
   hwloc_topology_set_flags(machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
   if (hwloc_topology_load(machine) != 0) {
     return found;
@@ -53,10 +54,12 @@ Topology read_topology() {
   }
 
   const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> allowed(hwloc_bitmap_alloc_full(),
-                                                                        hwloc_bitmap_free);
+                                                                          hwloc_bitmap_free);
   hwloc_get_cpubind(machine, allowed.get(), HWLOC_CPUBIND_PROCESS);
-  for (const auto& [type, name] : {std::pair{HWLOC_OBJ_L1CACHE, "L1d"}, {HWLOC_OBJ_L2CACHE, "L2"},
-                                   {HWLOC_OBJ_L3CACHE, "L3"}, {HWLOC_OBJ_L4CACHE, "L4"}}) {
+  for (const auto& [type, name] : {std::pair{HWLOC_OBJ_L1CACHE, "L1d"},
+                                   {HWLOC_OBJ_L2CACHE, "L2"},
+                                   {HWLOC_OBJ_L3CACHE, "L3"},
+                                   {HWLOC_OBJ_L4CACHE, "L4"}}) {
     if (CacheLevel level = read_cache(machine, type, name, allowed.get()); level.bytes_each != 0) {
       found.caches.push_back(std::move(level));
     }

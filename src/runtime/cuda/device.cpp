@@ -21,13 +21,11 @@ unsigned attribute(cudaDeviceAttr which, int ordinal) {
 class CudaDevice final : public DeviceImpl {
  public:
   CudaDevice(const DeviceInfo& info, int ordinal)
-      : DeviceImpl(info),
-        traits_{.ordinal = ordinal,
-                .architecture = 10 * attribute(cudaDevAttrComputeCapabilityMajor, ordinal) +
-                                attribute(cudaDevAttrComputeCapabilityMinor, ordinal),
-                .multiprocessors = info.compute_units} {
+      : DeviceImpl(info), traits_{.ordinal = ordinal, .multiprocessors = info.compute_units} {
     constexpr unsigned oldest = 75;
-    if (traits_.architecture < oldest) {
+    if (10 * attribute(cudaDevAttrComputeCapabilityMajor, ordinal) +
+            attribute(cudaDevAttrComputeCapabilityMinor, ordinal) <
+        oldest) {
       throw Unsupported(fmt::format("{} is {}; the CUDA back end needs sm_{} or later", info.id,
                                     info.architecture, oldest));
     }
@@ -85,7 +83,8 @@ DeviceInfo describe(int ordinal, int driver_version) {
   }
   info.has_f16 = true;
   info.has_f64 = true;
-  rate_nvidia_gpu(info, static_cast<unsigned>(properties.major), static_cast<unsigned>(properties.minor),
+  rate_nvidia_gpu(info, static_cast<unsigned>(properties.major),
+                  static_cast<unsigned>(properties.minor),
                   static_cast<unsigned>(properties.memoryBusWidth));
   return info;
 }

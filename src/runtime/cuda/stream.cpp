@@ -40,7 +40,8 @@ void CudaStream::synchronize() {
   cu::check(cudaStreamSynchronize(handle_), "waiting for the stream");
 }
 
-void CudaStream::copy_bytes(const void* from, void* to, std::size_t bytes, cudaMemcpyKind direction) {
+void CudaStream::copy_bytes(const void* from, void* to, std::size_t bytes,
+                            cudaMemcpyKind direction) {
   const CurrentDevice current(traits_.ordinal);
   cu::check(cudaMemcpyAsync(to, from, bytes, direction, handle_), "copying memory");
 }
@@ -80,8 +81,9 @@ ControlBlock CudaStream::control_block(std::size_t bytes) {
 ControlBlock CudaStream::new_control_block(std::size_t bytes) const {
   void* memory = nullptr;
   cu::check(cudaMallocAsync(&memory, bytes, handle_), "allocating scratch memory");
-  ControlBlock block{.memory = {memory, [stream = handle_](void* used) { cudaFreeAsync(used, stream); }},
-                     .bytes = bytes};
+  ControlBlock block{
+      .memory = {memory, [stream = handle_](void* used) { cudaFreeAsync(used, stream); }},
+      .bytes = bytes};
   cu::check(cudaMemsetAsync(memory, 0, bytes, handle_), "clearing scratch memory");
   return block;
 }

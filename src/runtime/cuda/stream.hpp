@@ -23,7 +23,6 @@ class CurrentDevice : Pinned {
 /// What kernels choose their launch shapes by.
 struct CudaTraits {
   int ordinal = 0;
-  unsigned architecture = 0;  ///< 90 for sm_90
   unsigned multiprocessors = 0;
 };
 
@@ -40,7 +39,9 @@ class CudaStream final : public StreamImpl {
   CudaStream(DeviceImpl& device, CudaTraits traits, cudaStream_t borrowed);
   ~CudaStream() override;
 
-  [[nodiscard]] static CudaStream& of(Stream& stream) { return static_cast<CudaStream&>(stream.impl()); }
+  [[nodiscard]] static CudaStream& of(Stream& stream) {
+    return static_cast<CudaStream&>(stream.impl());
+  }
 
   [[nodiscard]] void* native() const override { return handle_; }
   void synchronize() override;

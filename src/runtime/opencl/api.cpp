@@ -35,7 +35,8 @@ void check_cl(cl_int status, const char* action) {
   if (status == CL_SUCCESS) {
     return;
   }
-  const std::string message = fmt::format("{}: {} (OpenCL error {})", action, meaning_of(status), status);
+  const std::string message =
+      fmt::format("{}: {} (OpenCL error {})", action, meaning_of(status), status);
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY) {
     throw OutOfMemory(message);
   }

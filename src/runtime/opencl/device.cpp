@@ -52,7 +52,8 @@ std::unique_ptr<StreamImpl> OpenClDevice::borrow_stream(void* native) {
   if (queue == nullptr || ask(CL_QUEUE_DEVICE, cl_device_id{}) != id_) {
     throw InvalidArgument(fmt::format("the borrowed queue is not on {}", info().id));
   }
-  if ((ask(CL_QUEUE_PROPERTIES, cl_command_queue_properties{}) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+  if ((ask(CL_QUEUE_PROPERTIES, cl_command_queue_properties{}) &
+       CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
     throw InvalidArgument("the borrowed queue runs out of order; a stream needs an in-order one");
   }
   OpenClDevice& device = in_context(ask(CL_QUEUE_CONTEXT, cl_context{}));
@@ -72,7 +73,8 @@ OpenClDevice& OpenClDevice::in_context(cl_context context) {
 ClProgram OpenClDevice::build(std::string_view source, const std::string& options) const {
   const char* text = source.data();  // NOLINT(*-stringview-data-usage): its size is passed too
   const std::size_t size = source.size();
-  ClProgram program(create_cl("creating a program", clCreateProgramWithSource, context(), 1U, &text, &size));
+  ClProgram program(
+      create_cl("creating a program", clCreateProgramWithSource, context(), 1U, &text, &size));
   const cl_int status = clBuildProgram(program.get(), 1, &id_, options.c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     throw InvalidArgument("the OpenCL source does not compile: " +
@@ -90,14 +92,17 @@ OpenClKernel& OpenClDevice::kernel(std::string_view source, std::string_view nam
   if (program == programs_.end()) {
     // Nobody reads the log of a build that succeeds, and PoCL would print its warning count.
     Program built{.handle = build(source, std::string(options) + " -w"), .kernels = {}};
-    program = programs_.emplace(std::tuple<std::string, std::string>(options, source), std::move(built)).first;
+    program =
+        programs_.emplace(std::tuple<std::string, std::string>(options, source), std::move(built))
+            .first;
   }
   auto& kernels = program->second.kernels;
   if (const auto found = kernels.find(name); found != kernels.end()) {
     return found->second;
   }
   const std::string key(name);
-  ClKernel handle(create_cl(("creating " + key).c_str(), clCreateKernel, program->second.handle.get(), key.c_str()));
+  ClKernel handle(create_cl(("creating " + key).c_str(), clCreateKernel,
+                            program->second.handle.get(), key.c_str()));
   OpenClKernel& kernel = kernels[key];
   kernel.handle = std::move(handle);
   kernel.action = "launching " + key;

@@ -45,7 +45,8 @@ std::vector<cl_device_id> device_ids() {
     setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(cpu::thread_count()).c_str(), 0);
     std::vector<cl_device_id> found;
     for (cl_platform_id platform : list_ids<cl_platform_id>(clGetPlatformIDs)) {
-      const auto own = list_ids<cl_device_id>(clGetDeviceIDs, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
+      const auto own =
+          list_ids<cl_device_id>(clGetDeviceIDs, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
       found.insert(found.end(), own.begin(), own.end());
     }
     std::ranges::stable_sort(found, {}, is_cpu);
@@ -62,7 +63,8 @@ void describe_nvidia(cl_device_id device, DeviceInfo& info) {
     info.memory_clock_hz = nvml->memory_clock_hz();
     bus_bits = nvml->bus_bits();
   }
-  rate_nvidia_gpu(info, property<cl_uint>(device, nvidia_major), property<cl_uint>(device, nvidia_minor), bus_bits);
+  rate_nvidia_gpu(info, property<cl_uint>(device, nvidia_major),
+                  property<cl_uint>(device, nvidia_minor), bus_bits);
   // This driver reports the L1 caches as its global cache; CUDA knows the L2.
   info.cache_bytes = 0;
   for (const DeviceInfo& twin : find_devices(Backend::cuda).devices) {
@@ -74,15 +76,18 @@ void describe_nvidia(cl_device_id device, DeviceInfo& info) {
 
 DeviceInfo describe(cl_device_id device, std::size_t index) {
   const auto extensions = property<std::string>(device, CL_DEVICE_EXTENSIONS);
-  const auto has = [&](const char* extension) { return extensions.find(extension) != std::string::npos; };
+  const auto has = [&](const char* extension) {
+    return extensions.find(extension) != std::string::npos;
+  };
   DeviceInfo info;
   info.id = fmt::format("opencl:{}", index);
   info.backend = Backend::opencl;
   info.is_cpu = is_cpu(device);
   info.name = property<std::string>(device, CL_DEVICE_NAME);
-  info.driver = query_cl<std::string>(clGetPlatformInfo, property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
-                                      cl_platform_info{CL_PLATFORM_NAME}) +
-                ' ' + property<std::string>(device, CL_DRIVER_VERSION);
+  info.driver =
+      query_cl<std::string>(clGetPlatformInfo, property<cl_platform_id>(device, CL_DEVICE_PLATFORM),
+                            cl_platform_info{CL_PLATFORM_NAME}) +
+      ' ' + property<std::string>(device, CL_DRIVER_VERSION);
   info.compute_units = property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
   info.memory_bytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
   info.largest_buffer_bytes = property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
@@ -90,7 +95,8 @@ DeviceInfo describe(cl_device_id device, std::size_t index) {
   info.has_f16 = has("cl_khr_fp16");
   info.has_f64 = has("cl_khr_fp64");
   if (info.is_cpu) {
-    info.vector_bytes = property<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * sizeof(float);
+    info.vector_bytes =
+        property<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * sizeof(float);
     info.cache_bytes = topology().caches.empty() ? 0 : topology().caches.back().reachable_bytes;
   } else if (has("cl_nv_device_attribute_query")) {
     describe_nvidia(device, info);
@@ -113,8 +119,9 @@ std::vector<DeviceInfo> find_all() {
 
 std::unique_ptr<DeviceImpl> open_one(const DeviceInfo& info, std::size_t index) {
   cl_device_id id = device_ids().at(index);
-  return std::make_unique<OpenClDevice>(
-      info, id, ClContext(create_cl("creating a context", clCreateContext, nullptr, 1U, &id, nullptr, nullptr)));
+  return std::make_unique<OpenClDevice>(info, id,
+                                        ClContext(create_cl("creating a context", clCreateContext,
+                                                            nullptr, 1U, &id, nullptr, nullptr)));
 }
 
 }  // namespace

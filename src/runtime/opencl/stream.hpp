@@ -11,7 +11,9 @@ class OpenClStream final : public StreamImpl {
  public:
   OpenClStream(DeviceImpl& device, ClQueue queue) : StreamImpl(device), queue_(std::move(queue)) {}
 
-  [[nodiscard]] static OpenClStream& of(Stream& stream) { return static_cast<OpenClStream&>(stream.impl()); }
+  [[nodiscard]] static OpenClStream& of(Stream& stream) {
+    return static_cast<OpenClStream&>(stream.impl());
+  }
 
   [[nodiscard]] void* native() const override { return queue_.get(); }
   void synchronize() override;

@@ -11,8 +11,12 @@ namespace {
 constexpr auto word_at = [](std::size_t index) { return static_cast<Word>(random_bits(index)); };
 
 // Whole numbers under 2^21, so that the triad is exact whether or not it is fused.
-constexpr auto first_at = [](std::size_t index) { return static_cast<float>(word_at(index) >> 11U); };
-constexpr auto second_at = [](std::size_t index) { return static_cast<float>(word_at(~index) >> 11U); };
+constexpr auto first_at = [](std::size_t index) {
+  return static_cast<float>(word_at(index) >> 11U);
+};
+constexpr auto second_at = [](std::size_t index) {
+  return static_cast<float>(word_at(~index) >> 11U);
+};
 
 std::size_t words_of(Case& setup) {
   constexpr std::size_t line = 64;
@@ -56,7 +60,9 @@ Mismatch Write::check(Stream& stream) const {
   return check_each(stream, output, [](std::size_t index) { return index * multiplier; });
 }
 
-Copy::Copy(Case& setup) : input(setup.input<Word>(words_of(setup), word_at)), output(setup.output<Word>(input.size())) {}
+Copy::Copy(Case& setup)
+    : input(setup.input<Word>(words_of(setup), word_at)),
+      output(setup.output<Word>(input.size())) {}
 
 Work Copy::work() const { return moving(input.size_bytes(), output.size_bytes()); }
 
@@ -67,10 +73,13 @@ Triad::Triad(Case& setup)
       second(setup.input<float>(first.size(), second_at)),
       output(setup.output<float>(first.size())) {}
 
-Work Triad::work() const { return moving(first.size_bytes() + second.size_bytes(), output.size_bytes()); }
+Work Triad::work() const {
+  return moving(first.size_bytes() + second.size_bytes(), output.size_bytes());
+}
 
 Mismatch Triad::check(Stream& stream) const {
-  return check_each(stream, output, [](std::size_t index) { return first_at(index) + scale * second_at(index); });
+  return check_each(stream, output,
+                    [](std::size_t index) { return first_at(index) + scale * second_at(index); });
 }
 
 void register_bandwidth(Registry& registry) {
@@ -80,7 +89,8 @@ void register_bandwidth(Registry& registry) {
   describe(registry.benchmark<Read>("peak.read"), "Memory bandwidth, summing one array");
   describe(registry.benchmark<Write>("peak.write"), "Memory bandwidth, filling one array");
   describe(registry.benchmark<Copy>("peak.copy"), "Memory bandwidth, copying one array to another");
-  describe(registry.benchmark<Triad>("peak.triad"), "Memory bandwidth of a = b + 3c over f32 arrays");
+  describe(registry.benchmark<Triad>("peak.triad"),
+           "Memory bandwidth of a = b + 3c over f32 arrays");
   implement_bandwidth_cpu(registry);
   implement_bandwidth_opencl(registry);
   if constexpr (has_cuda) {

@@ -3,8 +3,9 @@
 #include "peaks/bandwidth/bandwidth.hpp"
 #include "suite.hpp"
 
-// Chosen on an H100 from 1 to 8 vectors a thread, 128 to 1024 threads and three cache hints: reading
-// is fastest with many loads in flight and early eviction, the rest with one plain vector a thread.
+// Chosen on an H100 from 1 to 8 vectors a thread, 128 to 1024 threads and three cache hints:
+// reading is fastest with many loads in flight and early eviction, the rest with one plain vector a
+// thread.
 
 namespace peakline::suite {
 namespace {
@@ -14,7 +15,8 @@ constexpr unsigned threads = 512;
 
 __device__ std::size_t vector_index() { return std::size_t{blockIdx.x} * threads + threadIdx.x; }
 
-__global__ void __launch_bounds__(read_threads) sum_tiles(const uint4* input, std::size_t count, Word* sums) {
+__global__ void __launch_bounds__(read_threads)
+    sum_tiles(const uint4* input, std::size_t count, Word* sums) {
   constexpr unsigned rows = Read::tile_words / 4 / read_threads;
   const std::size_t first = std::size_t{blockIdx.x} * rows * read_threads + threadIdx.x;
   uint4 loaded[rows];
@@ -59,11 +61,13 @@ __global__ void copy_vectors(const uint4* input, uint4* output, std::size_t coun
   }
 }
 
-__global__ void triad_vectors(const float4* first, const float4* second, float scale, float4* output, std::size_t count) {
+__global__ void triad_vectors(const float4* first, const float4* second, float scale,
+                              float4* output, std::size_t count) {
   if (const std::size_t index = vector_index(); index < count) {
     const float4 a = first[index];
     const float4 b = second[index];
-    output[index] = make_float4(a.x + scale * b.x, a.y + scale * b.y, a.z + scale * b.z, a.w + scale * b.w);
+    output[index] =
+        make_float4(a.x + scale * b.x, a.y + scale * b.y, a.z + scale * b.z, a.w + scale * b.w);
   }
 }
 
@@ -74,9 +78,11 @@ Vector* vectors(Span<T> span) {
 
 /// One thread for each vector of four; the kernel's last parameter is their count.
 template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), Stream& stream, std::size_t elements, Arguments... arguments) {
+void launch(void (*kernel)(Parameters...), Stream& stream, std::size_t elements,
+            Arguments... arguments) {
   const std::size_t count = elements / 4;
-  kernel<<<static_cast<unsigned>((count + threads - 1) / threads), threads, 0, cu::handle(stream)>>>(arguments..., count);
+  kernel<<<static_cast<unsigned>((count + threads - 1) / threads), threads, 0,
+           cu::handle(stream)>>>(arguments..., count);
   cu::check_launch("a memory peak");
 }
 
@@ -93,11 +99,12 @@ void implement_bandwidth_cuda(Registry& registry) {
     launch(write_vectors, stream, job.output.size(), vectors<uint4>(job.output));
   });
   registry.implement<Copy>(own, [](Copy& job, Stream& stream) {
-    launch(copy_vectors, stream, job.output.size(), vectors<const uint4>(job.input), vectors<uint4>(job.output));
+    launch(copy_vectors, stream, job.output.size(), vectors<const uint4>(job.input),
+           vectors<uint4>(job.output));
   });
   registry.implement<Triad>(own, [](Triad& job, Stream& stream) {
-    launch(triad_vectors, stream, job.output.size(), vectors<const float4>(job.first), vectors<const float4>(job.second),
-           Triad::scale, vectors<float4>(job.output));
+    launch(triad_vectors, stream, job.output.size(), vectors<const float4>(job.first),
+           vectors<const float4>(job.second), Triad::scale, vectors<float4>(job.output));
   });
 }
 

@@ -21,20 +21,25 @@ const Shape& shape_for(const Case& setup) { return setup.device().is_cpu ? cpu_s
 
 /// Builds a kernel, and returns the call that passes it `arguments` and then the count of vectors.
 template <class... Arguments>
-auto timed_kernel(const Case& setup, const char* name, std::size_t words, std::size_t words_per_group, Arguments... arguments) {
+auto timed_kernel(const Case& setup, const char* name, std::size_t words,
+                  std::size_t words_per_group, Arguments... arguments) {
   const Shape& shape = shape_for(setup);
-  const opencl::Kernel kernel(setup.stream().device(), embedded::bandwidth_source, name,
-                              fmt::format("-DGROUP_SIZE={} -DWIDTH={} -DROWS={} -DTILE_WORDS={}", shape.group_size,
-                                          shape.width, shape.rows, Read::tile_words));
-  const opencl::Grid grid{.groups = (words + words_per_group - 1) / words_per_group, .group_size = shape.group_size};
+  const opencl::Kernel kernel(
+      setup.stream().device(), embedded::bandwidth_source, name,
+      fmt::format("-DGROUP_SIZE={} -DWIDTH={} -DROWS={} -DTILE_WORDS={}", shape.group_size,
+                  shape.width, shape.rows, Read::tile_words));
+  const opencl::Grid grid{.groups = (words + words_per_group - 1) / words_per_group,
+                          .group_size = shape.group_size};
   const std::uint64_t count = words / shape.width;
   return [=](Stream& stream) { kernel.launch(stream, grid, arguments..., count); };
 }
 
 template <class... Arguments>
-auto timed_elementwise(const Case& setup, const char* name, std::size_t words, Arguments... arguments) {
+auto timed_elementwise(const Case& setup, const char* name, std::size_t words,
+                       Arguments... arguments) {
   const Shape& shape = shape_for(setup);
-  return timed_kernel(setup, name, words, shape.group_size * shape.width * shape.rows, arguments...);
+  return timed_kernel(setup, name, words, shape.group_size * shape.width * shape.rows,
+                      arguments...);
 }
 
 }  // namespace
@@ -42,16 +47,19 @@ auto timed_elementwise(const Case& setup, const char* name, std::size_t words, A
 void implement_bandwidth_opencl(Registry& registry) {
   const Implementation own = ours(Backend::opencl);
   registry.prepare<Read>(own, [](Read& job, Case& setup) {
-    return timed_kernel(setup, "sum_tiles", job.input.size(), Read::tile_words, job.input, job.tile_sums);
+    return timed_kernel(setup, "sum_tiles", job.input.size(), Read::tile_words, job.input,
+                        job.tile_sums);
   });
   registry.prepare<Write>(own, [](Write& job, Case& setup) {
-    return timed_elementwise(setup, "write_vectors", job.output.size(), job.output, Write::multiplier);
+    return timed_elementwise(setup, "write_vectors", job.output.size(), job.output,
+                             Write::multiplier);
   });
   registry.prepare<Copy>(own, [](Copy& job, Case& setup) {
     return timed_elementwise(setup, "copy_vectors", job.output.size(), job.input, job.output);
   });
   registry.prepare<Triad>(own, [](Triad& job, Case& setup) {
-    return timed_elementwise(setup, "triad_vectors", job.output.size(), job.first, job.second, Triad::scale, job.output);
+    return timed_elementwise(setup, "triad_vectors", job.output.size(), job.first, job.second,
+                             Triad::scale, job.output);
   });
 }
 

@@ -63,16 +63,19 @@ Rotate with_chains(unsigned chains) {
 template <class T, unsigned Width = 1>
 Rotate kernel_for(FmaShape shape) {
   if constexpr (Width > hn::MaxLanes(hn::ScalableTag<T>())) {
-    throw Unsupported("this CPU's vectors have " + std::to_string(Width / 2) + " lanes of the type");
+    throw Unsupported("this CPU's vectors have " + std::to_string(Width / 2) +
+                      " lanes of the type");
   } else {
-    return shape.width == Width ? with_chains<T, Width, 1, 2, 4, 8, 12, 16>(shape.chains) : kernel_for<T, 2 * Width>(shape);
+    return shape.width == Width ? with_chains<T, Width, 1, 2, 4, 8, 12, 16>(shape.chains)
+                                : kernel_for<T, 2 * Width>(shape);
   }
 }
 
 }  // namespace
 
 void run_fma(const FmaLaunch& launch) {
-  const Rotate kernel = launch.type == FmaType::f32 ? kernel_for<float>(launch.shape) : kernel_for<double>(launch.shape);
+  const Rotate kernel = launch.type == FmaType::f32 ? kernel_for<float>(launch.shape)
+                                                    : kernel_for<double>(launch.shape);
   std::uint32_t* const sums = launch.sums.data();
   cpu::parallel_for(launch.sums.size(), [&](std::size_t first, std::size_t last) {
     for (std::size_t thread = first; thread < last; ++thread) {

@@ -13,8 +13,12 @@ template <class T>
 struct Arithmetic {
   static constexpr unsigned lanes = 1;
   static T from(float value) { return static_cast<T>(value); }
-  __device__ static T counting_from(unsigned first) { return static_cast<T>(static_cast<float>(first)); }
-  __device__ static unsigned sum(T value) { return static_cast<unsigned>(static_cast<float>(value)); }
+  __device__ static T counting_from(unsigned first) {
+    return static_cast<T>(static_cast<float>(first));
+  }
+  __device__ static unsigned sum(T value) {
+    return static_cast<unsigned>(static_cast<float>(value));
+  }
 
   __device__ static T multiply_add(T a, T b, T c) {
     if constexpr (std::is_same_v<T, __half>) {
@@ -32,8 +36,12 @@ struct Arithmetic<__half2> {
   __device__ static __half2 counting_from(unsigned first) {
     return __floats2half2_rn(static_cast<float>(first), static_cast<float>(first + 1));
   }
-  __device__ static unsigned sum(__half2 pair) { return static_cast<unsigned>(__low2float(pair) + __high2float(pair)); }
-  __device__ static __half2 multiply_add(__half2 a, __half2 b, __half2 c) { return __hfma2(a, b, c); }
+  __device__ static unsigned sum(__half2 pair) {
+    return static_cast<unsigned>(__low2float(pair) + __high2float(pair));
+  }
+  __device__ static __half2 multiply_add(__half2 a, __half2 b, __half2 c) {
+    return __hfma2(a, b, c);
+  }
 };
 
 template <class T, unsigned Count>
@@ -70,8 +78,10 @@ template <class T, unsigned Count, unsigned... Larger>
 void launch_one_of(Stream& stream, const FmaLaunch& launch) {
   using Math = Arithmetic<T>;
   if (launch.shape.values() == Count * Math::lanes) {
-    rotate<T, Count><<<static_cast<unsigned>(launch.sums.size() / gpu_group_size), gpu_group_size, 0, cu::handle(stream)>>>(
-        launch.sums.data(), launch.rotations, Math::from(launch.factor), Math::from(launch.term), Math::from(launch.last_term));
+    rotate<T, Count><<<static_cast<unsigned>(launch.sums.size() / gpu_group_size), gpu_group_size,
+                       0, cu::handle(stream)>>>(launch.sums.data(), launch.rotations,
+                                                Math::from(launch.factor), Math::from(launch.term),
+                                                Math::from(launch.last_term));
     cu::check_launch("peak.fma");
   } else if constexpr (sizeof...(Larger) != 0) {
     launch_one_of<T, Larger...>(stream, launch);

@@ -15,13 +15,12 @@ struct Half {
   std::uint16_t bits;
 };
 
-
 /// Beyond these the values would no longer be whole numbers of the type.
 unsigned most_rotations(FmaType type) { return type == FmaType::f16 ? 1U << 10U : 1U << 23U; }
 
 std::size_t threads_to_fill(const DeviceInfo& device) {
   if (!device.is_cpu) {
-    return std::size_t{device.compute_units} * 16 * gpu_group_size;
+    return std::size_t{device.compute_units} * 4 * gpu_group_size;  // one wave of blocks
   }
   return std::size_t{device.compute_units} * (device.backend == Backend::cpu ? 1 : 16);
 }
@@ -30,10 +29,12 @@ std::size_t threads_to_fill(const DeviceInfo& device) {
 std::vector<FmaShape> candidates(const Case& setup, FmaType type, std::size_t element_size) {
   const DeviceInfo& device = setup.device();
   const unsigned gpu_width = type == FmaType::f16 ? 2 : 1;
-  const unsigned cpu_width = std::clamp(device.vector_bytes / static_cast<unsigned>(element_size), 1U, 16U);
+  const unsigned cpu_width =
+      std::clamp(device.vector_bytes / static_cast<unsigned>(element_size), 1U, 16U);
   std::vector<FmaShape> shapes;
-  for (FmaShape shape : device.is_cpu ? std::vector<FmaShape>{{cpu_width, 12}, {cpu_width, 8}, {cpu_width, 16}}
-                                      : std::vector<FmaShape>{{gpu_width, 16}, {gpu_width, 8}, {4, 4}}) {
+  for (FmaShape shape :
+       device.is_cpu ? std::vector<FmaShape>{{cpu_width, 12}, {cpu_width, 8}, {cpu_width, 16}}
+                     : std::vector<FmaShape>{{gpu_width, 16}, {gpu_width, 8}, {4, 4}}) {
     shape.width = setup.has("width") ? static_cast<unsigned>(setup.size("width")) : shape.width;
     shape.chains = setup.has("chains") ? static_cast<unsigned>(setup.size("chains")) : shape.chains;
     if (std::ranges::count(shapes, shape) == 0) {
@@ -47,14 +48,16 @@ std::vector<FmaShape> candidates(const Case& setup, FmaType type, std::size_t el
 /// One shape, with enough rotations to take a measurable time.
 class Calibrated {
  public:
-  Calibrated(Case& setup, FmaLaunch launch) : launch_(launch), kernel_(kernel_for(setup.stream().device())) {
+  Calibrated(Case& setup, FmaLaunch launch)
+      : launch_(launch), kernel_(kernel_for(setup.stream().device())) {
     const double threshold = setup.effort() == Effort::quick ? 2e-3 : 8e-3;
     const auto time = [&] { return setup.time([&](Stream& stream) { run(stream); }); };
     idle_seconds_ = time();
     double seconds = 0;
     for (launch_.rotations = 1;; launch_.rotations *= 2) {
       seconds = time() - idle_seconds_;
-      if (seconds >= std::max(threshold, 20 * idle_seconds_) || launch_.rotations == most_rotations(launch_.type)) {
+      if (seconds >= std::max(threshold, 20 * idle_seconds_) ||
+          launch_.rotations == most_rotations(launch_.type)) {
         break;
       }
     }
@@ -68,11 +71,13 @@ class Calibrated {
   [[nodiscard]] double rate() const { return rate_; }
 
   [[nodiscard]] double flops() const {
-    return 2.0 * steps_per_rotation * launch_.rotations * launch_.shape.values() * static_cast<double>(launch_.sums.size());
+    return 2.0 * steps_per_rotation * launch_.rotations * launch_.shape.values() *
+           static_cast<double>(launch_.sums.size());
   }
 
  private:
-  [[nodiscard]] std::function<void(Stream&, const FmaLaunch&)> kernel_for(const Device& device) const {
+  [[nodiscard]] std::function<void(Stream&, const FmaLaunch&)> kernel_for(
+      const Device& device) const {
     if (device.backend() == Backend::opencl) {
       return build_fma_opencl(device, launch_.type, launch_.shape);
     }
@@ -115,9 +120,11 @@ Calibrated fastest_shape(Case& setup, FmaType type, std::size_t element_size) {
   setup.counter("width", launch.shape.width);
   setup.counter("chains", launch.shape.chains);
   setup.counter("rotations", launch.rotations);
+  setup.counter("threads", static_cast<std::int64_t>(launch.sums.size()));
   setup.counter("flops", best->flops());
   setup.counter("zero_rotation_seconds", best->idle_seconds());
-  setup.remark(fmt::format("width {}, {} chains, {} rotations", launch.shape.width, launch.shape.chains, launch.rotations));
+  setup.remark(fmt::format("width {}, {} chains, {} rotations", launch.shape.width,
+                           launch.shape.chains, launch.rotations));
   return *best;
 }
 
@@ -128,10 +135,14 @@ struct Fma {
   std::string type_name;
   Calibrated kernel;
 
-  explicit Fma(Case& setup) : type_name(setup.text("type")), kernel(fastest_shape(setup, type, sizeof(T))) {}
+  explicit Fma(Case& setup)
+      : type_name(setup.text("type")), kernel(fastest_shape(setup, type, sizeof(T))) {}
 
   [[nodiscard]] Work work() const {
-    return {.amount = kernel.flops(), .flops = kernel.flops(), .flop_type = type_name, .overhead_seconds = kernel.idle_seconds()};
+    return {.amount = kernel.flops(),
+            .flops = kernel.flops(),
+            .flop_type = type_name,
+            .overhead_seconds = kernel.idle_seconds()};
   }
 
   [[nodiscard]] Mismatch check(Stream& stream) const {
@@ -158,7 +169,8 @@ void register_fma(Registry& registry) {
       .axis(unset_or("width", {1, 2, 4, 8, 16}))
       .axis(unset_or("chains", {1, 2, 4, 8, 12, 16}));
   for (const Backend backend : built_backends()) {
-    registry.implement<Fma>(ours(backend), FloatTypes{}, [](auto& problem, Stream& stream) { problem.kernel.run(stream); });
+    registry.implement<Fma>(ours(backend), FloatTypes{},
+                            [](auto& problem, Stream& stream) { problem.kernel.run(stream); });
   }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 // Every thread keeps `width` x `chains` values; value k starts at k + thread % 8. A rotation puts
-// each through 16 dependent multiply-adds, x = x * factor + term: fifteen give 1 - x, the last gives
-// 2 - x, and together they add one. The thread writes the sum of its values. The constants arrive at
-// run time, so no step can be left out, and all the arithmetic is exact in every type.
+// each through 16 dependent multiply-adds, x = x * factor + term: fifteen give 1 - x, the last
+// gives 2 - x, and together they add one. The thread writes the sum of its values. The constants
+// arrive at run time, so no step can be left out, and all the arithmetic is exact in every type.
 
 #include <cstddef>
 #include <cstdint>
@@ -41,6 +41,8 @@ inline constexpr unsigned gpu_group_size = 256;
 // Each throws Unsupported for a shape that the device cannot hold.
 void run_fma_cpu(const FmaLaunch& launch);
 void run_fma_cuda(Stream& stream, const FmaLaunch& launch);
-[[nodiscard]] std::function<void(Stream&, const FmaLaunch&)> build_fma_opencl(const Device& device, FmaType type, FmaShape shape);
+[[nodiscard]] std::function<void(Stream&, const FmaLaunch&)> build_fma_opencl(const Device& device,
+                                                                              FmaType type,
+                                                                              FmaShape shape);
 
 }  // namespace peakline::suite

@@ -14,13 +14,16 @@ void register_launch(Registry& registry) {
       .counts("a launch", "launches/s")
       .is_peak();
   registry.implement<Launch>(ours(Backend::cpu), [](Launch& job, Stream&) {
-    cpu::parallel_for(job.marks.size(), [marks = job.marks.data()](std::size_t first, std::size_t last) {
-      std::fill(marks + first, marks + last, Launch::mark);
-    });
+    cpu::parallel_for(job.marks.size(),
+                      [marks = job.marks.data()](std::size_t first, std::size_t last) {
+                        std::fill(marks + first, marks + last, Launch::mark);
+                      });
   });
   registry.prepare<Launch>(ours(Backend::opencl), [](Launch& job, Case& setup) {
     const opencl::Kernel kernel(setup.stream().device(), embedded::launch_source, "write_mark");
-    return [kernel, marks = job.marks](Stream& stream) { kernel.launch(stream, {}, marks, Launch::mark); };
+    return [kernel, marks = job.marks](Stream& stream) {
+      kernel.launch(stream, {}, marks, Launch::mark);
+    };
   });
   if constexpr (has_cuda) {
     registry.implement<Launch>(ours(Backend::cuda), launch_cuda);

@@ -13,7 +13,8 @@ struct Launch {
   Span<std::uint32_t> marks;
 
   explicit Launch(Case& setup)
-      : marks(setup.output<std::uint32_t>(setup.device().backend == Backend::cpu ? cpu::thread_count() : 1)) {}
+      : marks(setup.output<std::uint32_t>(
+            setup.device().backend == Backend::cpu ? cpu::thread_count() : 1)) {}
 
   [[nodiscard]] static Work work() { return {.amount = 1}; }
 

@@ -11,14 +11,16 @@
 namespace peakline::suite {
 
 [[nodiscard]] inline Implementation cub_peer() {
-  return peer("cub", Backend::cuda, dotted(CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION));
+  return peer("cub", Backend::cuda,
+              dotted(CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION));
 }
 
 /// Sizes and allocates CUB's temporary storage now, and returns the call that is timed.
 /// `algorithm(storage, bytes, count, stream)` gets a 32-bit count where one fits, since CUB's
 /// kernels are faster with 32-bit offsets.
 template <class Algorithm>
-[[nodiscard]] std::function<void(Stream&)> timed_cub_call(Case& setup, std::size_t count, Algorithm algorithm) {
+[[nodiscard]] std::function<void(Stream&)> timed_cub_call(Case& setup, std::size_t count,
+                                                          Algorithm algorithm) {
   const auto call = [=](void* storage, std::size_t& bytes, Stream& stream) {
     cu::check(count <= std::numeric_limits<std::int32_t>::max()
                   ? algorithm(storage, bytes, static_cast<std::int32_t>(count), cu::handle(stream))

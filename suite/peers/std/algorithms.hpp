@@ -24,7 +24,8 @@ template <class T, class... Policy>
 void standard_reduce(const Reduce<T>& job, const Policy&... policy) {
   const T* first = job.input.data();
   const auto with = [&](auto op) {
-    *job.output.data() = std::reduce(policy..., first, first + job.input.size(), initial_value<T>(job.op), op);
+    *job.output.data() =
+        std::reduce(policy..., first, first + job.input.size(), initial_value<T>(job.op), op);
   };
   switch (job.op) {
     case ReduceOp::sum: return with(std::plus<T>{});
@@ -44,9 +45,12 @@ void standard_scan(const Scan<T>& job, const Policy&... policy) {
 }
 
 template <class... Policy>
-void implement_with_standard_library(Registry& registry, const Implementation& library, const Policy&... policy) {
-  registry.implement<Reduce>(library, NumberTypes{}, [=](auto& job, Stream&) { standard_reduce(job, policy...); });
-  registry.implement<Scan>(library, NumberTypes{}, [=](auto& job, Stream&) { standard_scan(job, policy...); });
+void implement_with_standard_library(Registry& registry, const Implementation& library,
+                                     const Policy&... policy) {
+  registry.implement<Reduce>(library, NumberTypes{},
+                             [=](auto& job, Stream&) { standard_reduce(job, policy...); });
+  registry.implement<Scan>(library, NumberTypes{},
+                           [=](auto& job, Stream&) { standard_scan(job, policy...); });
 }
 
 }  // namespace peakline::suite

@@ -9,9 +9,11 @@ namespace peakline::suite {
 
 void register_standard_peer(Registry& registry) {
   // The same threads as ours: TBB knows the affinity, but not a container's quota.
-  static const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, cpu::thread_count());
+  static const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
+                                           cpu::thread_count());
   const std::string version = standard_library_version() + ", oneTBB " + TBB_runtime_version();
-  implement_with_standard_library(registry, peer("std_par", Backend::cpu, version), std::execution::par_unseq);
+  implement_with_standard_library(registry, peer("std_par", Backend::cpu, version),
+                                  std::execution::par_unseq);
 }
 
 }  // namespace peakline::suite

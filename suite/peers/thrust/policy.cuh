@@ -12,7 +12,8 @@
 namespace peakline::suite {
 
 [[nodiscard]] inline Implementation thrust_peer() {
-  return peer("thrust", Backend::cuda, dotted(THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION, THRUST_SUBMINOR_VERSION));
+  return peer("thrust", Backend::cuda,
+              dotted(THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION, THRUST_SUBMINOR_VERSION));
 }
 
 /// Keeps the temporary storage that Thrust asks for while it warms up, so no timed call allocates.
@@ -31,7 +32,9 @@ class KeepingAllocator {
   void deallocate(char* block, std::size_t bytes) { free_.emplace(bytes, block); }
 
   /// Thrust's fastest policy: it waits for the stream only to return a value.
-  [[nodiscard]] auto policy(Stream& stream) { return thrust::cuda::par_nosync(*this).on(cu::handle(stream)); }
+  [[nodiscard]] auto policy(Stream& stream) {
+    return thrust::cuda::par_nosync(*this).on(cu::handle(stream));
+  }
 
  private:
   Case setup_;

@@ -14,7 +14,8 @@ auto prepare(Reduce<T>& job, Case& setup) {
   return [&job, allocator = KeepingAllocator(setup)](Stream& stream) mutable {
     const T* first = job.input.data();
     const auto with = [&](auto op) {
-      job.on_host = thrust::reduce(allocator.policy(stream), first, first + job.input.size(), initial_value<T>(job.op), op);
+      job.on_host = thrust::reduce(allocator.policy(stream), first, first + job.input.size(),
+                                   initial_value<T>(job.op), op);
     };
     switch (job.op) {
       case ReduceOp::sum: return with(::cuda::std::plus<T>{});
@@ -29,9 +30,11 @@ auto prepare(Scan<T>& job, Case& setup) {
   return [&job, allocator = KeepingAllocator(setup)](Stream& stream) mutable {
     const T* first = job.input.data();
     if (job.kind == ScanKind::inclusive) {
-      thrust::inclusive_scan(allocator.policy(stream), first, first + job.input.size(), job.output.data());
+      thrust::inclusive_scan(allocator.policy(stream), first, first + job.input.size(),
+                             job.output.data());
     } else {
-      thrust::exclusive_scan(allocator.policy(stream), first, first + job.input.size(), job.output.data());
+      thrust::exclusive_scan(allocator.policy(stream), first, first + job.input.size(),
+                             job.output.data());
     }
   };
 }

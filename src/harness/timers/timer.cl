@@ -5,3 +5,12 @@ kernel void flush_cache(global uint4* filler, ulong first, int dirty) {
     filler[first + get_global_id(0)] = bits + bits;
   }
 }
+
+// A chain of dependent steps on zero; the store only keeps it from being removed.
+kernel void delay(global uint4* filler, ulong first, uint steps) {
+  uint value = filler[first].x;
+  for (uint step = 0; step < steps; ++step) {
+    value = value * value + value;
+  }
+  filler[first].x = value;
+}

@@ -1,0 +1,39 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+foreach(module IN ITEMS faults outdated)
+  peakline_add_module(${module} test_modules modules/${module}.cpp)
+endforeach()
+
+add_executable(peakline_tests
+  support/main.cpp
+  support/program.cpp
+  runtime/control_group_test.cpp
+  runtime/device_test.cpp
+  runtime/memory_test.cpp
+  runtime/opencl_test.cpp
+  kernels/reduce_test.cpp
+  kernels/scan_test.cpp
+  results/formats_test.cpp
+  results/statistics_test.cpp
+  harness/measure_test.cpp
+  harness/sampling_test.cpp
+  harness/selection_test.cpp
+  harness/timer_test.cpp
+  report/report_test.cpp
+  cli/faults_test.cpp
+  cli/suite_test.cpp
+  cli/usage_test.cpp)
+target_include_directories(peakline_tests PRIVATE .)
+target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway peakline_opencl
+                      nlohmann_json::nlohmann_json GTest::gmock rapidcheck)
+# Test code need not be fast, and unoptimised it compiles in half the time.
+target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+if(PEAKLINE_HAS_CUDA)
+  target_sources(peakline_tests PRIVATE kernels/cuda_test.cu)
+endif()
+
+gtest_discover_tests(peakline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+  PROPERTIES TIMEOUT 600 ENVIRONMENT
+  "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0")

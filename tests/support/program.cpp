@@ -1,0 +1,63 @@
+#include "support/program.hpp"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "results/formats/json.hpp"
+#include "support/files.hpp"
+
+namespace peakline::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path own_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
+
+}  // namespace
+
+TemporaryFolder::TemporaryFolder() {
+  std::string pattern = fs::temp_directory_path() / "peakline-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw std::runtime_error("cannot make " + pattern);
+  }
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+void TemporaryFolder::write(const fs::path& name, const std::string& content) const {
+  fs::create_directories((path_ / name).parent_path());
+  std::ofstream(path_ / name) << content;
+}
+
+nlohmann::ordered_json Outcome::json() const { return detail::Json::parse(output); }
+
+std::vector<detail::Result> Outcome::results() const {
+  return json().at("runs").at(0).at("results").get<std::vector<detail::Result>>();
+}
+
+Outcome run_program(const std::string& arguments, const std::string& prefix) {
+  const TemporaryFolder folder;
+  const std::string command =
+      fmt::format("{} '{}' {} >'{}' 2>'{}'", prefix, (own_folder() / "peakline").string(),
+                  arguments, (folder / "output").string(), (folder / "errors").string());
+  const int status =
+      std::system(command.c_str());  // NOLINT(bugprone-command-processor): as a user would
+  return {.status = WEXITSTATUS(status),
+          .output = detail::read_trimmed(folder / "output"),
+          .errors = detail::read_trimmed(folder / "errors")};
+}
+
+std::string load(const std::string& module) {
+  const fs::path top = fs::exists(own_folder() / "lib") ? own_folder() : own_folder().parent_path();
+  return fmt::format(" --load '{}' ", (top / module).string());
+}
+
+}  // namespace peakline::test

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "results/record.hpp"
+#include "support/pinned.hpp"
+
+namespace peakline::test {
+
+class TemporaryFolder : detail::Pinned {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+
+  [[nodiscard]] std::filesystem::path operator/(const std::filesystem::path& name) const {
+    return path_ / name;
+  }
+
+  /// Makes the folders on the way too.
+  void write(const std::filesystem::path& name, const std::string& content) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+struct Outcome {
+  int status = 0;
+  std::string output;
+  std::string errors;
+
+  [[nodiscard]] nlohmann::ordered_json json() const;
+
+  /// Of a run with `--json -`.
+  [[nodiscard]] std::vector<detail::Result> results() const;
+};
+
+/// Runs `PREFIX peakline ARGUMENTS` in the shell, with the program that lies beside the tests.
+[[nodiscard]] Outcome run_program(const std::string& arguments, const std::string& prefix = "");
+
+/// "--load PATH" for a module given from the top of the build folder or the bundle.
+[[nodiscard]] std::string load(const std::string& module);
+
+}  // namespace peakline::test
