@@ -26,7 +26,8 @@ struct Saxpy {
 void peakline_register(Registry& registry) {
   registry.benchmark<Saxpy>("saxpy").axis(Axis::powers_of_two("elements", {20, 26}));
   registry.implement<Saxpy>({.name = "mine", .backend = Backend::cpu}, [](Saxpy& job, Stream&) {
-    const float *x = job.x.data(), *y = job.y.data();
+    const float* x = job.x.data();
+    const float* y = job.y.data();
     float* out = job.out.data();
     cpu::parallel_for(job.x.size(), [=](std::size_t first, std::size_t last) {
       std::transform(x + first, x + last, y + first, out + first,

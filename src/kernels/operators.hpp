@@ -13,8 +13,8 @@ namespace peakline::detail {
 
 /// Integers are summed as unsigned, where overflow wraps.
 template <class T>
-using Wrapping = typename std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>,
-                                             std::type_identity<T>>::type;
+using Wrapping =
+    std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>, std::type_identity<T>>::type;
 
 template <class T>
 PEAKLINE_HOST_DEVICE constexpr bool is_nan(T value) {

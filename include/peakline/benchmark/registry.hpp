@@ -72,24 +72,24 @@ class Registry {
 
   /// `call(problem, stream)` is timed. It queues its work on the stream.
   template <class Problem, class Call>
-  void implement(const Implementation& implementation, Call call) {
+  void implement(const Implementation& implementation, const Call& call) {
     add(implementation, typeid(Problem), detail::erase_call<Problem>(call));
   }
 
   template <template <class> class Problem, class... T, class Call>
-  void implement(const Implementation& implementation, Types<T...> /*types*/, Call call) {
+  void implement(const Implementation& implementation, Types<T...> /*types*/, const Call& call) {
     (implement<Problem<T>>(implementation, call), ...);
   }
 
   /// `set_up(problem, case)` is not timed. It compiles, plans or allocates, and returns the timed
   /// call, which takes a `Stream&`.
   template <class Problem, class SetUp>
-  void prepare(const Implementation& implementation, SetUp set_up) {
+  void prepare(const Implementation& implementation, const SetUp& set_up) {
     add(implementation, typeid(Problem), detail::erase_set_up<Problem>(set_up));
   }
 
   template <template <class> class Problem, class... T, class SetUp>
-  void prepare(const Implementation& implementation, Types<T...> /*types*/, SetUp set_up) {
+  void prepare(const Implementation& implementation, Types<T...> /*types*/, const SetUp& set_up) {
     (prepare<Problem<T>>(implementation, set_up), ...);
   }
 

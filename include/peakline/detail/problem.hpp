@@ -43,14 +43,14 @@ using Prepare = std::function<TimedCall(void* problem, Case&)>;
 
 template <class P, class Call>
 Prepare erase_call(Call call) {
-  return [call](void* problem, Case& /*setup*/) -> TimedCall {
+  return [call = std::move(call)](void* problem, Case& /*setup*/) -> TimedCall {
     return [call, problem](Stream& stream) { call(*static_cast<P*>(problem), stream); };
   };
 }
 
 template <class P, class SetUp>
 Prepare erase_set_up(SetUp set_up) {
-  return [set_up](void* problem, Case& setup) -> TimedCall {
+  return [set_up = std::move(set_up)](void* problem, Case& setup) -> TimedCall {
     // Shared, because the call may own what cannot be copied.
     using Call = std::invoke_result_t<const SetUp&, P&, Case&>;
     return [call = std::make_shared<Call>(set_up(*static_cast<P*>(problem), setup))](

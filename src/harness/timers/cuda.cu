@@ -118,7 +118,7 @@ class CudaTimer final : public Timer {
   std::shared_ptr<Gate> gate_ = make_gate();
   Event start_ = make_event();
   Event stop_ = make_event();
-  std::mt19937 random_;  // NOLINT(bugprone-random-generator-seed): runs should repeat
+  std::random_device random_;
 };
 
 }  // namespace

@@ -35,7 +35,7 @@ class Board {
   static constexpr unsigned words_per_line = 16;
 
   template <class T>
-  static constexpr unsigned words_for = sizeof(T) / sizeof(unsigned);
+  static constexpr unsigned words_for = sizeof(T) / 4;
 
   static constexpr std::size_t bytes_for(std::size_t words) {
     return (header_words + words) * sizeof(Word);

@@ -36,7 +36,9 @@ template <class T>
 __device__ void store_aligned(T* aligned, const Vector<T>& vector) {
   uint4 bits;
   memcpy(&bits, &vector, sizeof bits);
-  __stcs(reinterpret_cast<uint4*>(aligned), bits);
+  asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(aligned), "r"(bits.x),
+               "r"(bits.y), "r"(bits.z), "r"(bits.w)
+               : "memory");
 }
 
 /// Loads `data[first]` onward at any alignment; places from `count` on get `filler`.
