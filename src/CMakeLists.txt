@@ -49,6 +49,9 @@ foreach(family IN ITEMS reduce scan)
   endif()
 endforeach()
 
+include(geometry/model/sources.cmake)
+include(geometry/queries/sources.cmake)
+
 # Results, and the harness that makes them. Modules link it.
 add_library(peakline_harness SHARED
   results/record.cpp

@@ -1,0 +1,1 @@
+# Trees, and the queries on them.
