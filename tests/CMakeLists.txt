@@ -26,6 +26,7 @@ add_executable(peakline_tests
   cli/suite_test.cpp
   cli/usage_test.cpp)
 target_include_directories(peakline_tests PRIVATE .)
+target_compile_definitions(peakline_tests PRIVATE PEAKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway peakline_opencl
                       nlohmann_json::nlohmann_json GTest::gmock rapidcheck)
 # Test code need not be fast, and unoptimised it compiles in half the time.
