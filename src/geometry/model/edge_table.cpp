@@ -13,8 +13,7 @@ void for_each_side(const Mesh& mesh, Visit visit) {
       const std::uint32_t from = triangle[corner];
       const std::uint32_t to = triangle[(corner + 1) % 3];
       if (from != to) {
-        visit(std::min(from, to),
-              EdgeUse{std::max(from, to), index & 0x7FFFFFFFU, from < to ? 1U : 0U});
+        visit(std::min(from, to), EdgeUse{std::max(from, to), index, from < to});
       }
     }
   }

@@ -11,8 +11,8 @@ namespace peakline::detail {
 /// One triangle's side, seen from the lower-numbered of its two vertices.
 struct EdgeUse {
   std::uint32_t high_vertex;
-  std::uint32_t triangle : 31;
-  std::uint32_t ascends : 1;  ///< whether the triangle runs from the low vertex to the high one
+  std::uint32_t triangle;
+  bool ascends;  ///< whether the triangle runs from the low vertex to the high one
 };
 
 /// The triangles' sides, grouped by edge. A side that starts and ends at one vertex is left out.

@@ -34,7 +34,7 @@ OpenEdges find_open_edges(const Mesh& mesh) {
 
   EdgeTable(mesh).for_each_edge([&](std::uint32_t low, std::span<const EdgeUse> uses) {
     for (const EdgeUse& use : uses) {
-      const int direction = use.ascends == 1 ? 1 : -1;
+      const int direction = use.ascends ? 1 : -1;
       balance[sides[use.triangle].forward] += direction;
       balance[sides[use.triangle].reverse] -= direction;
     }
