@@ -1,6 +1,6 @@
 #pragma once
 
-// The runtime and every kernel.
+// The runtime and the parallel primitives. Ray queries are in <peakline/scene.hpp>.
 
 #include <peakline/buffer.hpp>
 #include <peakline/copy.hpp>

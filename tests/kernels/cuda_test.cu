@@ -81,7 +81,7 @@ TEST_P(Cuda, ReplaysAGraphOnNewDataAfterItsStreamHasGone) {
 }
 
 TEST_P(Cuda, StaysRightWhenTheLaunchCountWraps) {
-  const detail::ControlBlock control = detail::CudaStream::of(stream()).control_block(1U << 20U);
+  const detail::StreamMemory control = detail::CudaStream::of(stream()).control_block(1U << 20U);
   const Span<std::uint64_t> counter =
       cuda_span(static_cast<std::uint64_t*>(control.memory.get()), 1);
   upload(stream(), std::vector{std::uint64_t{0xFFFFFFFDU} << 32U}, counter);
@@ -93,7 +93,7 @@ TEST_P(Cuda, StaysRightWhenTheLaunchCountWraps) {
 
 TEST_P(Cuda, WipesOldStampsBeforeTheyCanRecur) {
   expect_right_on(stream(), 1'000'000, 0);
-  const detail::ControlBlock control = detail::CudaStream::of(stream()).control_block(1);
+  const detail::StreamMemory control = detail::CudaStream::of(stream()).control_block(1);
   const auto words =
       cuda_span(static_cast<std::uint64_t*>(control.memory.get()), control.bytes / 8);
   const auto one = on_device<int>({1});

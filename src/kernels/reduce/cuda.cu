@@ -20,7 +20,7 @@ void launch(CudaStream& stream, Span<const T> input, Span<T> output, Op /*op*/) 
       std::clamp<std::size_t>(Tile<T, threads, rows>::tiles_in(input.size()), 1,
                               std::size_t{stream.traits().multiprocessors} * blocks_per_sm);
   const std::size_t words = blocks * Board::words_for<T>;
-  const ControlBlock control = stream.control_block(Board::bytes_for(words));
+  const StreamMemory control = stream.control_block(Board::bytes_for(words));
   reduce_tiles<T, Op, threads, rows, blocks_per_sm>
       <<<static_cast<unsigned>(blocks), threads, 0, stream.handle()>>>(
           input.data(), output.data(), input.size(),

@@ -24,7 +24,7 @@ void launch(CudaStream& stream, Span<const T> input, Span<T> output, bool inclus
   using ScanTile = Tile<T, shape.threads, shape.rows>;
   const std::size_t tiles = ScanTile::tiles_in(input.size());
   const std::size_t words = tiles * LookBack<T, Sum<T>>::words_per_tile;
-  const ControlBlock control = stream.control_block(Board::bytes_for(words));
+  const StreamMemory control = stream.control_block(Board::bytes_for(words));
   scan_tiles<T, shape.threads, shape.rows, shape.blocks_per_sm>
       <<<static_cast<unsigned>(tiles), shape.threads, 0, stream.handle()>>>(
           input.data(), output.data(), input.size(), inclusive,

@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
 #include <vector>
 
@@ -57,6 +58,15 @@ void detail::run_team(std::size_t most, const std::function<void(std::size_t, st
   if (failure) {
     std::rethrow_exception(failure);
   }
+}
+
+void detail::for_each_in_turn(std::size_t count, const std::function<void(std::size_t)>& body) {
+  std::atomic<std::size_t> next = 0;
+  run_team(count, [&](std::size_t /*thread*/, std::size_t /*threads*/) {
+    for (std::size_t index = next++; index < count; index = next++) {
+      body(index);
+    }
+  });
 }
 
 void detail::bind_team() {

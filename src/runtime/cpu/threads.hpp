@@ -10,6 +10,9 @@ namespace peakline::detail {
 /// Inside another parallel region the team may be one thread.
 void run_team(std::size_t most, const std::function<void(std::size_t, std::size_t)>& body);
 
+/// Calls `body(index)` for each index under `count`, on whichever thread is free next.
+void for_each_in_turn(std::size_t count, const std::function<void(std::size_t)>& body);
+
 /// Binds the team's other threads to CPUs of their own, so that they stay beside the pages that
 /// they touched first. For a process that measures: a library must not bind its host's threads.
 void bind_team();

@@ -30,6 +30,7 @@ CudaStream::CudaStream(DeviceImpl& device, CudaTraits traits, cudaStream_t borro
 
 CudaStream::~CudaStream() {
   control_ = {};
+  scratch_ = {};
   if (owned_) {
     cudaStreamDestroy(handle_);
   }
@@ -65,27 +66,28 @@ void CudaStream::fill(const Bytes& to, std::uint8_t value) {
   cu::check(cudaMemsetAsync(address_of(to), value, to.size, handle_), "filling memory");
 }
 
-ControlBlock CudaStream::control_block(std::size_t bytes) {
-  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-  cu::check(cudaStreamIsCapturing(handle_, &capture), "asking whether the stream is captured");
-  if (capture != cudaStreamCaptureStatusNone) {
-    return new_control_block(bytes);
-  }
-  if (bytes > control_.bytes) {
-    constexpr std::size_t smallest = std::size_t{32} << 10U;
-    control_ = new_control_block(std::max(bytes, smallest));
-  }
-  return control_;
+StreamMemory CudaStream::control_block(std::size_t bytes) {
+  constexpr std::size_t smallest = std::size_t{32} << 10U;
+  return lend(control_, std::max(bytes, smallest), Contents::zeros);
 }
 
-ControlBlock CudaStream::new_control_block(std::size_t bytes) const {
-  void* memory = nullptr;
-  cu::check(cudaMallocAsync(&memory, bytes, handle_), "allocating scratch memory");
-  ControlBlock block{
-      .memory = {memory, [stream = handle_](void* used) { cudaFreeAsync(used, stream); }},
-      .bytes = bytes};
-  cu::check(cudaMemsetAsync(memory, 0, bytes, handle_), "clearing scratch memory");
-  return block;
+StreamMemory CudaStream::scratch(std::size_t bytes) { return lend(scratch_, bytes, Contents::anything); }
+
+StreamMemory CudaStream::lend(StreamMemory& kept, std::size_t bytes, Contents contents) const {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  cu::check(cudaStreamIsCapturing(handle_, &capture), "asking whether the stream is captured");
+  StreamMemory for_graph;
+  StreamMemory& lent = capture == cudaStreamCaptureStatusNone ? kept : for_graph;
+  if (bytes > lent.bytes) {
+    lent = {};
+    void* memory = nullptr;
+    cu::check(cudaMallocAsync(&memory, bytes, handle_), "allocating scratch memory");
+    lent = {.memory = {memory, [stream = handle_](void* used) { cudaFreeAsync(used, stream); }}, .bytes = bytes};
+    if (contents == Contents::zeros) {
+      cu::check(cudaMemsetAsync(memory, 0, bytes, handle_), "clearing scratch memory");
+    }
+  }
+  return lent;
 }
 
 }  // namespace peakline::detail

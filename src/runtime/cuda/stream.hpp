@@ -26,10 +26,9 @@ struct CudaTraits {
   unsigned multiprocessors = 0;
 };
 
-/// Memory through which one launch's blocks signal each other. It starts as zeros, and only
-/// kernels that keep to the protocol of kernels/cuda/board.cuh write it.
-struct ControlBlock {
-  std::shared_ptr<void> memory;  ///< freed in stream order
+/// Memory that a stream lends to a call. It is freed in stream order.
+struct StreamMemory {
+  std::shared_ptr<void> memory;
   std::size_t bytes = 0;
 };
 
@@ -49,23 +48,32 @@ class CudaStream final : public StreamImpl {
   void download(const Bytes& from, void* to) override;
   void copy(const Bytes& from, const Bytes& to) override;
   void fill(const Bytes& to, std::uint8_t value) override;
-  [[nodiscard]] std::size_t scratch_bytes() const override { return control_.bytes; }
+  [[nodiscard]] std::size_t scratch_bytes() const override { return control_.bytes + scratch_.bytes; }
 
   [[nodiscard]] cudaStream_t handle() const { return handle_; }
   [[nodiscard]] const CudaTraits& traits() const { return traits_; }
 
-  /// At least `bytes`; keep it until the launch is queued. The stream's device must be current.
-  /// While a graph is captured it is the graph's own, which can then replay on any stream.
-  [[nodiscard]] ControlBlock control_block(std::size_t bytes);
+  // Each gives at least `bytes`; keep it until the launches are queued. The stream's device must be
+  // current. While a graph is captured it is the graph's own, which can then replay on any stream.
+
+  /// Where one launch's blocks signal each other. It starts as zeros, and only kernels that keep to
+  /// the protocol of kernels/cuda/board.cuh write it.
+  [[nodiscard]] StreamMemory control_block(std::size_t bytes);
+
+  /// Uninitialised.
+  [[nodiscard]] StreamMemory scratch(std::size_t bytes);
 
  private:
-  [[nodiscard]] ControlBlock new_control_block(std::size_t bytes) const;
+  enum class Contents : std::uint8_t { zeros, anything };
+
+  [[nodiscard]] StreamMemory lend(StreamMemory& kept, std::size_t bytes, Contents contents) const;
   void copy_bytes(const void* from, void* to, std::size_t bytes, cudaMemcpyKind direction);
 
   CudaTraits traits_;
   cudaStream_t handle_ = nullptr;
   bool owned_ = false;
-  ControlBlock control_;
+  StreamMemory control_;
+  StreamMemory scratch_;
 };
 
 }  // namespace peakline::detail

@@ -21,7 +21,7 @@ class OpenClStream final : public StreamImpl {
   void download(const Bytes& from, void* to) override;
   void copy(const Bytes& from, const Bytes& to) override;
   void fill(const Bytes& to, std::uint8_t value) override;
-  [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.size(); }
+  [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.size() + outer_scratch_.size(); }
 
   [[nodiscard]] cl_command_queue queue() const { return queue_.get(); }
 
@@ -30,9 +30,16 @@ class OpenClStream final : public StreamImpl {
     return scratch_.take<T>(device(), count);
   }
 
+  /// For a call that keeps its memory while it makes other library calls.
+  template <class T>
+  [[nodiscard]] Span<T> outer_scratch(std::size_t count) {
+    return outer_scratch_.take<T>(device(), count);
+  }
+
  private:
   ClQueue queue_;
   Scratch scratch_;
+  Scratch outer_scratch_;
 };
 
 }  // namespace peakline::detail

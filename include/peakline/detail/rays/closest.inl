@@ -1,0 +1,95 @@
+// The distance from a point to a volume's nearest triangle.
+
+PEAKLINE_FUNCTION Vec3 minus(Vec3 a, Vec3 b) {
+  const Vec3 difference = {a.x - b.x, a.y - b.y, a.z - b.z};
+  return difference;
+}
+
+PEAKLINE_FUNCTION double dot_product(Vec3 a, Vec3 b) { return fma(a.x, b.x, fma(a.y, b.y, product(a.z, b.z))); }
+
+PEAKLINE_FUNCTION Vec3 cross_product(Vec3 a, Vec3 b) {
+  const Vec3 normal = {fma(a.y, b.z, -product(a.z, b.y)), fma(a.z, b.x, -product(a.x, b.z)),
+                       fma(a.x, b.y, -product(a.y, b.x))};
+  return normal;
+}
+
+PEAKLINE_FUNCTION Vec3 corner_of(PEAKLINE_GLOBAL const Facet* facet, int index) {
+  const Vec3 corner = {facet->corners[index][0], facet->corners[index][1], facet->corners[index][2]};
+  return corner;
+}
+
+PEAKLINE_FUNCTION double lesser(double a, double b) { return a < b ? a : b; }
+
+// The point is at the origin, here and below.
+PEAKLINE_FUNCTION double squared_distance_to_edge(Vec3 start, Vec3 edge) {
+  const double ahead = -dot_product(start, edge);
+  const double share = ahead > 0 ? lesser(ahead / dot_product(edge, edge), 1) : 0;
+  const Vec3 nearest = {fma(share, edge.x, start.x), fma(share, edge.y, start.y), fma(share, edge.z, start.z)};
+  return dot_product(nearest, nearest);
+}
+
+PEAKLINE_FUNCTION double squared_distance_to_triangle(Vec3 a, Vec3 b, Vec3 c) {
+  const Vec3 ab = minus(b, a);
+  const Vec3 bc = minus(c, b);
+  const Vec3 ca = minus(a, c);
+  const Vec3 normal = cross_product(ab, bc);
+  const double squared_area = dot_product(normal, normal);
+  // The normal of a triangle with next to no width is noise, and its edges are as near as it is.
+  const bool has_plane = squared_area > 0x1p-80 * product(dot_product(ab, ab), dot_product(bc, bc));
+  if (has_plane && dot_product(cross_product(a, ab), normal) > 0 && dot_product(cross_product(b, bc), normal) > 0 &&
+      dot_product(cross_product(c, ca), normal) > 0) {
+    const double height = dot_product(a, normal);
+    return product(height / squared_area, height);
+  }
+  return lesser(squared_distance_to_edge(a, ab), lesser(squared_distance_to_edge(b, bc), squared_distance_to_edge(c, ca)));
+}
+
+// The squared gap between a coordinate and a box's two planes, never overstated.
+PEAKLINE_FUNCTION float squared_gap(float low, float high, float at, float margin) {
+  const float gap = (low - at > at - high ? low - at : at - high) - margin;
+  return gap > 0 ? gap * gap : 0;
+}
+
+PEAKLINE_FUNCTION void add_gaps(Planes* sums, Planes low, Planes high, float at, float margin) {
+  sums->x += squared_gap(low.x, high.x, at, margin);
+  sums->y += squared_gap(low.y, high.y, at, margin);
+  sums->z += squared_gap(low.z, high.z, at, margin);
+  sums->w += squared_gap(low.w, high.w, at, margin);
+}
+
+// A query that is not valid gets NaN.
+PEAKLINE_FUNCTION double closest(const SceneView* scene, int32_t volume, Vec3 point) {
+  uint32_t child = root_of(scene, volume);
+  if (child == no_child || !is_finite(point)) {
+    return NAN;
+  }
+  const Vec3 local_point = in_frame(scene, point);
+  const float margin = float_margin(local_point);
+  Pending stack[stack_capacity];
+  uint32_t size = 0;
+  double least = INFINITY;
+  float limit = INFINITY;
+  while (child != no_child) {
+    while (child < leaf_bit) {
+      PEAKLINE_GLOBAL const Node* node = scene->nodes + child;
+      Planes gaps = {0, 0, 0, 0};
+      add_gaps(&gaps, node->planes[0], node->planes[1], (float)local_point.x, margin);
+      add_gaps(&gaps, node->planes[2], node->planes[3], (float)local_point.y, margin);
+      add_gaps(&gaps, node->planes[4], node->planes[5], (float)local_point.z, margin);
+      gaps.x = gaps.x <= limit ? gaps.x : INFINITY;
+      gaps.y = gaps.y <= limit ? gaps.y : INFINITY;
+      gaps.z = gaps.z <= limit ? gaps.z : INFINITY;
+      gaps.w = gaps.w <= limit ? gaps.w : INFINITY;
+      child = take_nearest(node, gaps, stack, &size);
+      child = child == no_child ? pop_within(stack, &size, limit) : child;
+    }
+    if (child != no_child) {
+      PEAKLINE_GLOBAL const Facet* facet = facet_at(scene, child & index_mask);
+      least = lesser(squared_distance_to_triangle(minus(corner_of(facet, 0), point), minus(corner_of(facet, 1), point),
+                                                  minus(corner_of(facet, 2), point)), least);
+      limit = (float)(least * scene->scale * scene->scale);
+      child = pop_within(stack, &size, limit);
+    }
+  }
+  return sqrt(least);
+}

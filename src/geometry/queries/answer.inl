@@ -1,0 +1,29 @@
+// One query of a batch. `query` is a constant wherever this is called.
+
+PEAKLINE_FUNCTION void answer(int query, const SceneView* scene, const Batch* batch, uint64_t index) {
+  const int32_t volume = batch->volumes != NULL ? batch->volumes[index] : batch->volume;
+  if (query == query_closest) {
+    const Vec3 point = ((PEAKLINE_GLOBAL const Vec3*)batch->inputs)[index];
+    ((PEAKLINE_GLOBAL double*)batch->answers)[index] = closest(scene, volume, point);
+    return;
+  }
+  const Ray ray = ((PEAKLINE_GLOBAL const Ray*)batch->inputs)[index];
+  if (query == query_contains) {
+    ((PEAKLINE_GLOBAL uint8_t*)batch->answers)[index] = contains(scene, volume, ray) ? 1 : 0;
+  } else if (query == query_find_volume) {
+    ((PEAKLINE_GLOBAL int32_t*)batch->answers)[index] = find_volume(scene, ray);
+  } else if (query == query_track) {
+    ((PEAKLINE_GLOBAL Track*)batch->answers)[index] =
+        track(scene, ray, batch->segments + index * batch->segments_each, batch->segments_each);
+  } else {
+    Filter filter = batch->filter;
+    filter.limit = batch->limits != NULL ? batch->limits[index] : filter.limit;
+    filter.history += index * filter.history_length;
+    const Hit hit = fire(scene, volume, ray, filter, query == query_occluded);
+    if (query == query_occluded) {
+      ((PEAKLINE_GLOBAL uint8_t*)batch->answers)[index] = hit.triangle != no_triangle ? 1 : 0;
+    } else {
+      ((PEAKLINE_GLOBAL Hit*)batch->answers)[index] = hit;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace peakline::detail {
+
+/// x, y, z and an unused lane, in one vector register on any CPU.
+using Float4 = float __attribute__((vector_size(16)));
+
+struct Box {
+  static constexpr float infinity = std::numeric_limits<float>::infinity();
+
+  Float4 low{infinity, infinity, infinity, infinity};
+  Float4 high{-infinity, -infinity, -infinity, -infinity};
+
+  void add(const Box& other) {
+    low = other.low < low ? other.low : low;
+    high = other.high > high ? other.high : high;
+  }
+
+  [[nodiscard]] Float4 doubled_centre() const { return low + high; }
+
+  [[nodiscard]] float half_area() const {
+    const Float4 size = high - low;
+    return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];
+  }
+};
+
+/// What a tree is built over: a box, and the child that stands for it.
+struct Leaf {
+  Box box;
+  std::uint32_t child = 0;
+};
+
+}  // namespace peakline::detail

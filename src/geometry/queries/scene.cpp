@@ -1,0 +1,186 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <peakline/copy.hpp>
+#include <peakline/cpu.hpp>
+#include <peakline/error.hpp>
+#include <utility>
+
+#include "geometry/queries/scene_data.hpp"
+#include "geometry/queries/trees.hpp"
+
+namespace peakline {
+namespace detail {
+namespace {
+
+using rays::SceneView;
+
+std::array<double, 3> coordinates(const Vec3& point) { return {point.x, point.y, point.z}; }
+
+/// The scale is a power of two, so scaling by it rounds nothing.
+void set_frame(const Mesh& mesh, SceneView& view) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  Vec3 low{infinity, infinity, infinity};
+  Vec3 high{-infinity, -infinity, -infinity};
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t index : triangle) {
+      const Vec3& at = mesh.vertices[index];
+      low = {std::min(low.x, at.x), std::min(low.y, at.y), std::min(low.z, at.z)};
+      high = {std::max(high.x, at.x), std::max(high.y, at.y), std::max(high.z, at.z)};
+    }
+  }
+  const double reach = std::max({high.x - low.x, high.y - low.y, high.z - low.z}) / 2;
+  view.centre = reach >= 0 ? Vec3{(low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2} : Vec3{};
+  view.scale = reach > 0 && std::isnormal(reach) ? std::ldexp(0.5, -std::ilogb(reach)) : 1;
+}
+
+/// Each triangle in the model's coordinates, and in the frame.
+struct Facets {
+  std::vector<StoredFacet<double>> f64;
+  std::vector<StoredFacet<float>> f32;
+};
+
+Facets make_facets(const Mesh& mesh, const SceneView& view) {
+  Facets facets{.f64 = std::vector<StoredFacet<double>>(mesh.triangles.size()),
+                .f32 = std::vector<StoredFacet<float>>(mesh.triangles.size())};
+  const std::array<double, 3> centre = coordinates(view.centre);
+  cpu::parallel_for(mesh.triangles.size(), [&](std::size_t first, std::size_t last) {
+    for (std::size_t index = first; index < last; ++index) {
+      for (std::size_t corner = 0; corner < 3; ++corner) {
+        const std::array<double, 3> at = coordinates(mesh.vertices[mesh.triangles[index][corner]]);
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+          facets.f64[index].corners[corner][axis] = at[axis];
+          facets.f32[index].corners[corner][axis] = static_cast<float>((at[axis] - centre[axis]) * view.scale);
+        }
+      }
+    }
+  });
+  for (const Surface& surface : mesh.surfaces) {
+    for (std::size_t index = 0; index < surface.triangle_count; ++index) {
+      facets.f64[surface.first_triangle + index].surface = surface.id;
+      facets.f32[surface.first_triangle + index].surface = surface.id;
+    }
+  }
+  return facets;
+}
+
+Box box_of(const StoredFacet<float>& facet) {
+  constexpr float rounding = 0x1p-23F;  // more than a coordinate within [-1, 1] has suffered
+  Box box;
+  for (const auto& [x, y, z] : facet.corners) {
+    box.add({.low = Float4{x, y, z, 0} - rounding, .high = Float4{x, y, z, 0} + rounding});
+  }
+  return box;
+}
+
+/// A tree for each row of `volumes`, then one of all the triangles, then one of the volumes.
+std::vector<std::vector<Leaf>> make_leaves(const Mesh& mesh, const Facets& facets, const std::vector<rays::Row>& volumes) {
+  const auto tree_of = [&](std::int32_t volume) {
+    return static_cast<std::size_t>(std::ranges::lower_bound(volumes, volume, {}, &rays::Row::id) - volumes.begin());
+  };
+  std::vector<std::size_t> sizes(volumes.size() + 1);
+  for (const Surface& surface : mesh.surfaces) {
+    for (const std::size_t tree : {tree_of(surface.forward_volume), tree_of(surface.reverse_volume), volumes.size()}) {
+      sizes[tree] += surface.triangle_count;
+    }
+  }
+  std::vector<std::vector<Leaf>> trees(sizes.size());
+  for (std::size_t tree = 0; tree < sizes.size(); ++tree) {
+    trees[tree].reserve(sizes[tree]);
+  }
+
+  std::vector<Box> bounds(volumes.size());
+  for (const Surface& surface : mesh.surfaces) {
+    const std::size_t forward = tree_of(surface.forward_volume);
+    const std::size_t reverse = tree_of(surface.reverse_volume);
+    for (std::size_t index = surface.first_triangle; index < surface.first_triangle + surface.triangle_count; ++index) {
+      const Leaf leaf{.box = box_of(facets.f32[index]), .child = static_cast<std::uint32_t>(index) | rays::leaf_bit};
+      trees.back().push_back(leaf);
+      trees[forward].push_back(leaf);
+      trees[reverse].push_back({.box = leaf.box, .child = leaf.child | rays::reversed_bit});
+      bounds[forward].add(leaf.box);
+      bounds[reverse].add(leaf.box);
+    }
+  }
+  trees.emplace_back();
+  for (std::uint32_t row = 1; row < volumes.size(); ++row) {
+    if (!trees[row].empty()) {
+      trees.back().push_back({.box = bounds[row], .child = row | rays::leaf_bit});
+    }
+  }
+  return trees;
+}
+
+/// Leaves `values` empty, so that the host does not hold the whole scene twice.
+template <class T>
+Buffer<T> move_to_device(Stream& stream, std::vector<T>& values) {
+  Buffer<T> buffer(stream.device(), values.size());
+  peakline::upload(stream, std::exchange(values, {}), buffer);
+  return buffer;
+}
+
+void require_supported(const Mesh& mesh, const DeviceInfo& device) {
+  if (!device.has_f64) {
+    throw Unsupported(fmt::format("{} has no f64, which ray queries need", device.id));
+  }
+  constexpr std::size_t most = rays::index_mask / 2;  // three trees' nodes must have indices too
+  if (std::max(mesh.triangles.size(), mesh.volumes.size()) > most) {
+    throw InvalidArgument(fmt::format("a scene takes at most {} triangles, and the model has {}", most, mesh.triangles.size()));
+  }
+}
+
+std::shared_ptr<const SceneData> build_scene(Model model, const Device& device) {
+  const Mesh& mesh = model.mesh();
+  require_supported(mesh, device.info());
+  std::vector<rays::Row> volumes{{complement, 0, 0}};
+  for (const Volume& volume : mesh.volumes) {
+    volumes.push_back({volume.id, static_cast<std::int32_t>(volumes.size()), 0});
+  }
+  std::vector<rays::Row> surfaces;
+  surfaces.reserve(mesh.surfaces.size());
+  for (const Surface& surface : mesh.surfaces) {
+    surfaces.push_back({surface.id, surface.forward_volume, surface.reverse_volume});
+  }
+  SceneView view{};
+  view.volume_count = static_cast<std::uint32_t>(volumes.size());
+  view.surface_count = static_cast<std::uint32_t>(surfaces.size());
+  view.root_of_triangles = view.volume_count;
+  view.root_of_volumes = view.volume_count + 1;
+  set_frame(mesh, view);
+  Facets facets = make_facets(mesh, view);
+  std::vector<rays::Node> nodes = build_trees(make_leaves(mesh, facets, volumes));
+
+  Stream stream(device);
+  auto scene = std::make_shared<SceneData>(SceneData{.model = std::move(model),
+                                                     .device = device,
+                                                     .nodes = move_to_device(stream, nodes),
+                                                     .facets_f64 = move_to_device(stream, facets.f64),
+                                                     .facets_f32 = move_to_device(stream, facets.f32),
+                                                     .volumes = move_to_device(stream, volumes),
+                                                     .surfaces = move_to_device(stream, surfaces),
+                                                     .view = view});
+  if (device.backend() != Backend::opencl) {
+    scene->view.nodes = scene->nodes.data();
+    scene->view.facets_f64 = scene->facets_f64.data();
+    scene->view.facets_f32 = scene->facets_f32.data();
+    scene->view.volumes = scene->volumes.data();
+    scene->view.surfaces = scene->surfaces.data();
+  }
+  return scene;
+}
+
+}  // namespace
+}  // namespace detail
+
+Scene::Scene(Model model, const Device& device) : data_(detail::build_scene(std::move(model), device)) {}
+
+const Model& Scene::model() const { return data_->model; }
+Device Scene::device() const { return data_->device; }
+
+std::size_t Scene::size_bytes() const {
+  return data_->nodes.size_bytes() + data_->facets_f64.size_bytes() + data_->facets_f32.size_bytes() +
+         data_->volumes.size_bytes() + data_->surfaces.size_bytes();
+}
+
+}  // namespace peakline
