@@ -9,10 +9,18 @@ endforeach()
 add_executable(peakline_tests
   support/main.cpp
   support/program.cpp
+  support/queries.cpp
+  support/rays.cpp
   runtime/control_group_test.cpp
   runtime/device_test.cpp
   runtime/memory_test.cpp
   runtime/opencl_test.cpp
+  geometry/batch_test.cpp
+  geometry/brute_force_test.cpp
+  geometry/fire_test.cpp
+  geometry/points_test.cpp
+  geometry/track_test.cpp
+  geometry/watertight_test.cpp
   kernels/reduce_test.cpp
   kernels/scan_test.cpp
   results/formats_test.cpp
