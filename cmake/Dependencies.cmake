@@ -10,6 +10,18 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 
+# The shared HDF5 brings 20 MiB of curl and TLS, so the static one is taken where there is one.
+pkg_check_modules(hdf5 REQUIRED IMPORTED_TARGET hdf5)
+find_library(PEAKLINE_STATIC_HDF5 libhdf5.a PATHS ${hdf5_LIBRARY_DIRS} NO_DEFAULT_PATH)
+add_library(peakline_hdf5 INTERFACE)
+if(PEAKLINE_STATIC_HDF5)
+  target_include_directories(peakline_hdf5 SYSTEM INTERFACE ${hdf5_INCLUDE_DIRS})
+  target_link_libraries(peakline_hdf5 INTERFACE ${PEAKLINE_STATIC_HDF5} sz z Threads::Threads
+                        ${CMAKE_DL_LIBS})
+else()
+  target_link_libraries(peakline_hdf5 INTERFACE PkgConfig::hdf5)
+endif()
+
 add_library(peakline_opencl INTERFACE)
 target_link_libraries(peakline_opencl INTERFACE OpenCL::OpenCL)
 target_compile_definitions(peakline_opencl INTERFACE CL_TARGET_OPENCL_VERSION=120)

@@ -105,6 +105,7 @@ add_executable(peakline_cli
   cli/devices.cpp
   cli/list.cpp
   cli/main.cpp
+  cli/model.cpp
   cli/outputs.cpp
   cli/run.cpp)
 set_target_properties(peakline_cli PROPERTIES OUTPUT_NAME peakline)

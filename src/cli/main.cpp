@@ -5,6 +5,7 @@
 #include <peakline/version.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/model.hpp"
 #include "harness/interrupt.hpp"
 #include "harness/workers/process.hpp"
 #include "harness/workers/worker.hpp"
@@ -125,6 +126,11 @@ int run_command_line(int argc, char** argv, Console& console) {
   add_benchmark_options(*list, list_options.patterns, list_options.modules);
   add_file(*list, "--json", list_options.json, "JSON");
 
+  ModelOptions model_options;
+  CLI::App* model = app.add_subcommand("model", "List a geometry's volumes, materials and leaks");
+  model->add_option("file", model_options.file, "A DAGMC .h5m, STL, OBJ or PLY file")->required();
+  add_file(*model, "--json", model_options.json, "JSON");
+
   RunOptions run_options;
   const CLI::App* run = add_run(app, run_options);
 
@@ -144,6 +150,9 @@ int run_command_line(int argc, char** argv, Console& console) {
   }
   if (list->parsed()) {
     return list_command(list_options, console);
+  }
+  if (model->parsed()) {
+    return model_command(model_options, console);
   }
   if (run->parsed()) {
     return run_command(run_options, console);

@@ -17,8 +17,8 @@ template <class Item>
 
 /// A volume's place in tables that list the complement first, and then the mesh's volumes.
 [[nodiscard]] inline std::size_t volume_slot(const Mesh& mesh, std::int32_t volume) {
-  return static_cast<std::size_t>(
-      std::ranges::upper_bound(mesh.volumes, volume, {}, &Volume::id) - mesh.volumes.begin());
+  return static_cast<std::size_t>(std::ranges::upper_bound(mesh.volumes, volume, {}, &Volume::id) -
+                                  mesh.volumes.begin());
 }
 
 [[nodiscard]] inline std::span<const Triangle> triangles_of(const Mesh& mesh,

@@ -30,13 +30,15 @@ std::shared_ptr<const ModelData> prepare(Mesh mesh) {
 
   // Only vertices on open edges are welded, so a closed mesh stays as it is, however fine.
   OpenEdges open = find_open_edges(mesh);
-  bool changed = weld(mesh, open.ends);
+  if (weld(mesh, open.ends)) {
+    open = find_open_edges(mesh);
+  }
+  if (bare && !open.ends.empty()) {
+    align_neighbours(mesh);
+    open = find_open_edges(mesh);
+  }
   if (bare) {
     turn_outward(mesh);
-    changed = !open.ends.empty();
-  }
-  if (changed) {
-    open = find_open_edges(mesh);
   }
 
   std::vector<Measure> measures = measure_volumes(mesh);

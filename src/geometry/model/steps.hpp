@@ -14,8 +14,8 @@ namespace peakline::detail {
 inline constexpr std::size_t most_triangles = 1'000'000'000;
 inline constexpr std::size_t most_vertices = 3 * most_triangles;
 
-/// Leaves room for boxes in f32.
-inline constexpr double largest_coordinate = 1e30;
+/// What is wrong with a vertex at this point; empty if nothing is.
+[[nodiscard]] std::string fault_in_vertex(const Vec3& point);
 
 /// Sorts the surfaces and volumes by id. Throws InvalidArgument for the first fault in the mesh.
 void sort_and_validate(Mesh& mesh);
@@ -32,7 +32,10 @@ struct OpenEdges {
 /// Returns whether any did.
 bool weld(Mesh& mesh, const std::vector<std::uint32_t>& candidates);
 
-/// Turns the triangles of a mesh with one surface so that they face out of its volume.
+/// Turns triangles so that each connected patch faces the way that most of its area does.
+void align_neighbours(Mesh& mesh);
+
+/// Turns all triangles of a mesh with one volume if they enclose a negative volume.
 void turn_outward(Mesh& mesh);
 
 /// By `volume_slot`, with no open edges counted.

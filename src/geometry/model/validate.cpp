@@ -11,13 +11,9 @@ namespace peakline::detail {
 namespace {
 
 void check_vertices(const std::vector<Vec3>& vertices) {
-  const auto in_range = [](double value) { return std::abs(value) <= largest_coordinate; };
   for (std::size_t index = 0; index < vertices.size(); ++index) {
-    const auto [x, y, z] = vertices[index];
-    if (!in_range(x) || !in_range(y) || !in_range(z)) {
-      throw InvalidArgument(
-          fmt::format("vertex {} is at ({}, {}, {}); coordinates must be finite and at most {}",
-                      index, x, y, z, largest_coordinate));
+    if (const std::string fault = fault_in_vertex(vertices[index]); !fault.empty()) {
+      throw InvalidArgument(fmt::format("vertex {}: {}", index, fault));
     }
   }
 }
@@ -83,6 +79,16 @@ void check_runs_cover_triangles(const Mesh& mesh) {
 }
 
 }  // namespace
+
+std::string fault_in_vertex(const Vec3& point) {
+  constexpr double largest = 1e30;  // leaves room for boxes in f32
+  const auto [x, y, z] = point;
+  if (std::abs(x) <= largest && std::abs(y) <= largest && std::abs(z) <= largest) {
+    return {};
+  }
+  return fmt::format("the coordinates ({}, {}, {}) must be finite and within {} of zero", x, y, z,
+                     largest);
+}
 
 void sort_and_validate(Mesh& mesh) {
   if (mesh.triangles.size() > most_triangles || mesh.vertices.size() > most_vertices) {

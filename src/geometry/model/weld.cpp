@@ -30,10 +30,9 @@ double rounding_width(const Mesh& mesh) {
       high = {std::max(high.x, x), std::max(high.y, y), std::max(high.z, z)};
     }
   }
-  return std::max({share_of_size * largest_component(high - low),
-                   share_of_distance * largest_component(low),
-                   share_of_distance * largest_component(high),
-                   std::numeric_limits<double>::min()});
+  return std::max(
+      {share_of_size * largest_component(high - low), share_of_distance * largest_component(low),
+       share_of_distance * largest_component(high), std::numeric_limits<double>::min()});
 }
 
 /// A hashed grid of vertices, no two of which are within `width` of each other.
