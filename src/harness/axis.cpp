@@ -69,4 +69,9 @@ Axis& Axis::within(double least, double most) {
   return *this;
 }
 
+Axis& Axis::identified_by(std::function<Value(const Value&)> identity) {
+  spec_.identity = std::move(identity);
+  return *this;
+}
+
 }  // namespace peakline

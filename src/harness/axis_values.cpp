@@ -65,6 +65,10 @@ Value accept_value(const AxisSpec& axis, const Value& value) {
   return wants_integer ? value : Value(number);
 }
 
+Value recorded_value(const AxisSpec& axis, const Value& value) {
+  return axis.identity ? axis.identity(value) : value;
+}
+
 std::vector<Value> default_values(const AxisSpec& axis, const DeviceInfo& device, Effort effort) {
   if (axis.by_device) {
     return axis.by_device(device, effort);

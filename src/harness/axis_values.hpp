@@ -15,6 +15,9 @@ namespace peakline::detail {
 /// of the wrong kind, out of range or not among the choices.
 [[nodiscard]] Value accept_value(const AxisSpec& axis, const Value& value);
 
+/// What stands for an accepted value in the results.
+[[nodiscard]] Value recorded_value(const AxisSpec& axis, const Value& value);
+
 [[nodiscard]] std::vector<Value> default_values(const AxisSpec& axis, const DeviceInfo& device,
                                                 Effort effort);
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <peakline/error.hpp>
 
+#include "harness/axis_values.hpp"
 #include "harness/case_state.hpp"
 #include "harness/sampler.hpp"
 #include "runtime/backend.hpp"
@@ -74,13 +75,17 @@ class OpenCase {
   }
 
  private:
+  void take_notes(Result& result) {
+    result.counters = state_.notes().counters;
+    result.remark = state_.notes().remark;
+  }
+
   std::unique_ptr<Sampler> prepare(const ImplementationSpec& implementation, Result& result) {
     state_.notes() = shared_notes_;
     const std::size_t scratch_before = state_.stream().impl().scratch_bytes();
     auto sampler = std::make_unique<Sampler>(state_, implementation.prepare(problem_.get(), setup_),
                                              work_, bench_->mode);
-    result.counters = state_.notes().counters;
-    result.remark = state_.notes().remark;
+    take_notes(result);
     if (const std::size_t scratch = state_.stream().impl().scratch_bytes();
         scratch > scratch_before) {
       set(result.counters, "scratch_bytes", static_cast<std::int64_t>(scratch));
@@ -90,7 +95,10 @@ class OpenCase {
 
   void check_and_record(Sampler& sampler, const std::vector<Sample>& samples, Result& result) {
     sampler.run_for_check();
-    if (Mismatch mismatch = type_->check(problem_.get(), state_.stream())) {
+    state_.notes() = {.counters = result.counters, .remark = result.remark};
+    Mismatch mismatch = type_->check(problem_.get(), state_.stream());
+    take_notes(result);
+    if (mismatch) {
       reject(result, Status::wrong, std::move(*mismatch));
       return;
     }
@@ -125,6 +133,16 @@ class OpenCase {
   Notes shared_notes_;
 };
 
+Fields recorded_axes(const PlannedCase& planned) {
+  Fields axes = planned.axes;
+  for (auto& [name, value] : axes) {
+    if (const AxisSpec* axis = find_axis(planned.benchmark->axes, name)) {
+      value = recorded_value(*axis, value);
+    }
+  }
+  return axes;
+}
+
 }  // namespace
 
 std::vector<Result> blank_results(const PlannedCase& planned, const Bench& bench) {
@@ -133,7 +151,7 @@ std::vector<Result> blank_results(const PlannedCase& planned, const Bench& bench
     Result& result = results.emplace_back();
     result.benchmark = planned.benchmark->name;
     result.device = bench.device.info().id;
-    result.axes = planned.axes;
+    result.axes = recorded_axes(planned);
     result.implementation = implementation->info.name;
     result.implementation_version = implementation->info.version;
     result.role = implementation->info.role;

@@ -50,7 +50,9 @@ void apply_axis(const AxisArgument& argument, Choice& choice) {
     const std::vector<Value> values = spelled_values(argument, axis->kind);
     for (std::size_t index = 0; index < values.size(); ++index) {
       try {
-        add_once(taken, accept_value(*axis, values[index]));
+        const Value value = accept_value(*axis, values[index]);
+        static_cast<void>(recorded_value(*axis, value));  // it may refuse the value too
+        add_once(taken, value);
         was_taken[index] = true;
       } catch (const InvalidArgument& refusal) {
         refusals[index] = fmt::format("{}: {}", chosen.benchmark->name, refusal.what());

@@ -28,6 +28,7 @@ struct AxisSpec {
   double least = std::numeric_limits<double>::lowest();
   double most = std::numeric_limits<double>::max();
   std::function<std::vector<Value>(const DeviceInfo&, Effort)> by_device;
+  std::function<Value(const Value&)> identity;
 };
 
 }  // namespace detail
@@ -58,6 +59,10 @@ class Axis {
 
   /// Refuses numbers outside [least, most].
   Axis& within(double least, double most);
+
+  /// Results record `identity(value)` in place of the value, such as a file's hash for its path.
+  /// Set-up still sees the value. Throwing InvalidArgument refuses one before anything runs.
+  Axis& identified_by(std::function<Value(const Value&)> identity);
 
   [[nodiscard]] const detail::AxisSpec& spec() const { return spec_; }
 

@@ -27,7 +27,8 @@ struct Work {
   double overhead_seconds = 0;    ///< a measured fixed cost, taken off every sample
 };
 
-/// One benchmark with one value for each axis, on one device. It owns the memory that it gives out.
+/// One benchmark with one value for each axis, on one device. It owns the memory that it gives out,
+/// and outlives the problem.
 /// Throwing Unsupported or OutOfMemory from set-up skips the case, with the message as the reason.
 class Case {
  public:
@@ -79,8 +80,8 @@ class Case {
   /// Runs untimed before every call, for a job that overwrites its input.
   void restore_with(std::function<void(Stream&)> restore);
 
-  /// Records a figure with the results: all of them when called by the problem, one
-  /// implementation's when called by its set-up.
+  /// Records a figure with the results: all of them when called by the problem's constructor, one
+  /// implementation's when called by its set-up or by the check of its output.
   void counter(std::string name, Value value);
 
   /// A few words for the results' rows in the table, with the same reach as a counter.
