@@ -11,7 +11,19 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   peaks/fma/cpu.cpp
   peaks/fma/fma.cpp
   peaks/fma/opencl.cpp
-  peaks/launch/launch.cpp)
+  peaks/launch/launch.cpp
+  rays/axes.cpp
+  rays/boundary.cpp
+  rays/brute_force.cpp
+  rays/build.cpp
+  rays/closest.cpp
+  rays/contains.cpp
+  rays/fire.cpp
+  rays/models.cpp
+  rays/sample.cpp
+  rays/sources.cpp
+  rays/tokamak.cpp
+  rays/track.cpp)
 target_link_libraries(suite_module PRIVATE fmt::fmt peakline_highway)
 foreach(peak IN ITEMS bandwidth fma launch)
   peakline_embed(suite_module ${peak}_source peaks/${peak}/${peak}.cl)

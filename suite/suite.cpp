@@ -7,4 +7,9 @@ void peakline_register(peakline::Registry& registry) {
   peakline::suite::register_launch(registry);
   peakline::suite::register_reduce(registry);
   peakline::suite::register_scan(registry);
+  peakline::suite::register_ray_fire(registry);
+  peakline::suite::register_ray_build(registry);
+  peakline::suite::register_ray_contains(registry);
+  peakline::suite::register_ray_closest(registry);
+  peakline::suite::register_ray_track(registry);
 }

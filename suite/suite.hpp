@@ -27,5 +27,10 @@ void register_bandwidth(Registry& registry);
 void register_launch(Registry& registry);
 void register_reduce(Registry& registry);
 void register_scan(Registry& registry);
+void register_ray_fire(Registry& registry);
+void register_ray_build(Registry& registry);
+void register_ray_contains(Registry& registry);
+void register_ray_closest(Registry& registry);
+void register_ray_track(Registry& registry);
 
 }  // namespace peakline::suite

@@ -1,0 +1,148 @@
+#include "rays/fire.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <sstream>
+
+#include "rays/axes.hpp"
+#include "rays/brute_force.hpp"
+#include "rays/models.hpp"
+#include "rays/sample.hpp"
+#include "rays/sources.hpp"
+#include "suite.hpp"
+
+namespace peakline::suite {
+namespace {
+
+Vec3 parse_point(const std::string& text) {
+  Vec3 point{};
+  char first = 0;
+  char second = 0;
+  std::istringstream in(text);
+  in >> point.x >> first >> point.y >> second >> point.z;
+  if (in.fail() || !in.eof() || first != ':' || second != ':') {
+    throw InvalidArgument(fmt::format("origin takes x:y:z, such as 180:250:-27, not '{}'", text));
+  }
+  return point;
+}
+
+/// One spelling for each point, so that 1:2:3 and 1.0:2:3 are one case.
+Value respelled_point(const Value& text) {
+  const Vec3 point = parse_point(std::get<std::string>(text));
+  return fmt::format("{}:{}:{}", point.x, point.y, point.z);
+}
+
+}  // namespace
+
+RayFire::RayFire(Case& setup)
+    : model(model_of(setup)),
+      volume(volume_of(setup)),
+      precision(setup.text("precision") == "f32" ? Precision::f32 : Precision::f64),
+      hits(setup.output<Hit>(setup.size("rays"))),
+      setup_(&setup),
+      boundary_(boundary_of(model, volume)) {
+  rays = setup.text("source") == "point" ? rays_from_point() : rays_from_volume();
+  setup.counter("triangles", static_cast<std::int64_t>(boundary_.size()));
+}
+
+Span<const Ray> RayFire::rays_from_point() const {
+  const Vec3 origin = parse_point(setup_->text("origin"));
+  const Ray probe{.origin = origin, .direction = isotropic_direction(0)};
+  if (model.measure(volume).open_edges == 0 &&
+      !holds(boundary_, probe, allowed_error(model, Precision::f64)).value_or(false)) {
+    throw InvalidArgument(
+        fmt::format("{} is not inside volume {}; give -a origin=X:Y:Z or -a source=volume",
+                    setup_->text("origin"), volume));
+  }
+  return setup_->input<Ray>(hits.size(), [&](std::size_t index) {
+    return Ray{.origin = origin, .direction = isotropic_direction(index)};
+  });
+}
+
+Span<const Ray> RayFire::rays_from_volume() const {
+  const Span<Ray> all = setup_->scratch<Ray>(hits.size());
+  std::vector<Ray> staging;
+  const auto take = [&](std::size_t first, std::span<const Vec3> origins) {
+    upload_each(setup_->stream(), all.subspan(first, origins.size()), staging, [&](std::size_t i) {
+      // Counted from the far end, so that no direction shares an index with any origin.
+      return Ray{.origin = origins[i], .direction = isotropic_direction(~(first + i))};
+    });
+  };
+  spread_through_volume(*setup_, box_of(boundary_), all.size(), take);
+  return all;
+}
+
+Mismatch RayFire::check(Stream& stream) const {
+  if (Mismatch mismatch = check_all(stream)) {
+    return mismatch;
+  }
+  const Sample sample(rays.size(), boundary_.size(), setup_->effort());
+  const std::vector<Ray> asked = sample.fetch(stream, rays);
+  const std::vector<Hit> answered = sample.fetch(stream, hits);
+  const double error = allowed_error(model, promise.precision);
+  return sample.check(
+      [&](std::size_t i) { return check_exit(boundary_, asked[i], answered[i], error); });
+}
+
+Mismatch RayFire::check_all(Stream& stream) const {
+  std::vector<std::int32_t> surface_of(model.mesh().triangles.size());
+  for (const Facet& facet : boundary_) {
+    surface_of[facet.triangle] = facet.surface;
+  }
+  std::atomic<std::size_t> misses = 0;
+  std::atomic<double> total = 0;
+  const auto tally = [&](std::size_t first, std::span<const Hit> some) -> Mismatch {
+    double sum = 0;
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      const auto [distance, surface, triangle] = some[i];
+      if (distance == HUGE_VAL && surface == 0 && triangle == no_triangle) {
+        ++misses;
+      } else if (distance >= 0 && distance < HUGE_VAL && surface != 0 &&
+                 triangle < surface_of.size() && surface_of[triangle] == surface) {
+        sum += distance;
+      } else {
+        return fmt::format("query {}: distance {}, surface {}, triangle {} is no hit on volume {}",
+                           first + i, distance, surface, triangle, volume);
+      }
+    }
+    total += sum;
+    return std::nullopt;
+  };
+  if (Mismatch mismatch = check_ranges(stream, hits, tally)) {
+    return mismatch;
+  }
+  setup_->counter("misses", static_cast<std::int64_t>(misses));
+  if (misses < hits.size()) {
+    setup_->counter("mean_distance", total / static_cast<double>(hits.size() - misses));
+  }
+  if (misses != 0 && promise.is_watertight && model.measure(volume).open_edges == 0) {
+    return fmt::format("{} of {} rays are lost from closed volume {}", misses.load(), hits.size(),
+                       volume);
+  }
+  return std::nullopt;
+}
+
+void register_ray_fire(Registry& registry) {
+  registry.benchmark<RayFire>("ray.fire")
+      .summary("Where each of many isotropic rays leaves a volume")
+      .counts("a ray", "rays/s")
+      .axis(model_axis())
+      .axis(volume_axis())
+      .axis(count_axis(
+          "rays",
+          {.quick = 100'000, .common = 2'000'000, .large = 80'000'000, .bytes_each = sizeof(Ray)}))
+      .axis(Axis::choices("source", {"point", "volume"}))
+      .axis(Axis::strings("origin", {"180:250:-27"}).identified_by(respelled_point))
+      .axis(Axis::choices("precision", {"f64", "f32"}));
+  for (const Backend backend : built_backends()) {
+    registry.prepare<RayFire>(ours(backend), [](RayFire& job, Case& setup) {
+      return [&job, scene = scene_of(setup)](Stream& stream) {
+        fire(stream, scene, job.volume, job.rays, job.hits, {.precision = job.precision});
+        job.promise = {.precision = job.precision};
+      };
+    });
+  }
+}
+
+}  // namespace peakline::suite
