@@ -29,8 +29,10 @@ if(PEAKLINE_TESTS)
 endif()
 
 # The C and C++ runtimes stay the node's own: its drivers need versions at least as new as theirs.
+# So does Embree, which is larger than all the rest; without it, its peer is left out.
 install(RUNTIME_DEPENDENCY_SET bundle_libraries DESTINATION lib COMPONENT bundle
-        PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so" "^libcu")
+        PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so" "^libcu"
+                            "^libembree")
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${PEAKLINE_MODULE_FOLDER}/
         DESTINATION ${PEAKLINE_MODULE_FOLDER} COMPONENT bundle FILES_MATCHING PATTERN "*.missing")
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION . COMPONENT bundle)

@@ -39,7 +39,7 @@ void score(const std::vector<Volume>& volumes, std::span<const Segment> track,
 }  // namespace
 
 RayTrack::RayTrack(Case& setup)
-    : model(model_of(setup)), tracks(setup.output<Track>(setup.size("tracks"))), setup_(&setup) {
+    : model(model_of(setup)), tracks(setup.output<Track>(setup.size("rays"))), setup_(&setup) {
   for (const Volume& volume : model.mesh().volumes) {
     require_closed(model, volume.id);
   }
@@ -171,7 +171,7 @@ void register_ray_track(Registry& registry) {
       .summary("The volumes along each of many random lines through a model")
       .counts("a crossing", "crossings/s")
       .axis(model_axis())
-      .axis(count_axis("tracks", {.quick = 5'000,
+      .axis(count_axis("rays", {.quick = 5'000,
                                   .common = 50'000,
                                   .large = 2'000'000,
                                   .bytes_each = places_in_tokamak * sizeof(Segment)}));
