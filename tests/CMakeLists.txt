@@ -2,15 +2,17 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-foreach(module IN ITEMS faults outdated)
+foreach(module IN ITEMS faults outdated ray_faults)
   peakline_add_module(${module} test_modules modules/${module}.cpp)
 endforeach()
+target_include_directories(ray_faults_module PRIVATE ${PROJECT_SOURCE_DIR}/suite)
 
 add_executable(peakline_tests
   support/main.cpp
   support/program.cpp
   support/queries.cpp
   support/rays.cpp
+  ${PROJECT_SOURCE_DIR}/suite/rays/tokamak.cpp
   runtime/control_group_test.cpp
   runtime/device_test.cpp
   runtime/memory_test.cpp
@@ -31,9 +33,10 @@ add_executable(peakline_tests
   harness/timer_test.cpp
   report/report_test.cpp
   cli/faults_test.cpp
+  cli/ray_suite_test.cpp
   cli/suite_test.cpp
   cli/usage_test.cpp)
-target_include_directories(peakline_tests PRIVATE .)
+target_include_directories(peakline_tests PRIVATE . ${PROJECT_SOURCE_DIR}/suite)
 target_compile_definitions(peakline_tests PRIVATE PEAKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway peakline_opencl
                       nlohmann_json::nlohmann_json GTest::gmock rapidcheck)
