@@ -88,7 +88,7 @@ Mismatch RayBuild::check_volume(Stream& stream, const Built& trees, std::int32_t
 void register_ray_build(Registry& registry) {
   registry.benchmark<RayBuild>("ray.build")
       .summary("The trees of a model's volumes, built and put on the device")
-      .counts("a triangle", "triangles/s")
+      .counts("a triangle")
       .axis(model_axis()
                 .defaults(Effort::quick, {"tokamak:0.05"})
                 .defaults(Effort::full, {"tokamak:0.1", "tokamak"}));

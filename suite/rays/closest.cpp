@@ -69,7 +69,7 @@ Mismatch RayClosest::check_all(Stream& stream) const {
 void register_ray_closest(Registry& registry) {
   registry.benchmark<RayClosest>("ray.closest")
       .summary("The distance from each of many points to a volume's boundary")
-      .counts("a query", "queries/s")
+      .counts("a query")
       .axis(model_axis())
       .axis(volume_axis())
       .axis(count_axis(

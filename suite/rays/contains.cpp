@@ -82,7 +82,7 @@ Mismatch RayContains::check_all(Stream& stream) const {
 void register_ray_contains(Registry& registry) {
   registry.benchmark<RayContains>("ray.contains")
       .summary("Whether a volume holds each of many points")
-      .counts("a query", "queries/s")
+      .counts("a query")
       .axis(model_axis())
       .axis(volume_axis())
       .axis(count_axis(

@@ -51,10 +51,9 @@ std::int32_t volume_of(const Case& setup) {
   const auto volume = static_cast<std::int32_t>(setup.integer("volume"));
   if (!model.has_volume(volume)) {
     const std::vector<Volume>& all = model.mesh().volumes;
-    throw InvalidArgument(
-        fmt::format("{} has no volume {}{}", setup.text("model"), volume,
-                    all.empty() ? ""
-                                : fmt::format("; name one such as -a volume={}", all.front().id)));
+    throw InvalidArgument(fmt::format(
+        "{} has no volume {}{}", setup.text("model"), volume,
+        all.empty() ? "" : fmt::format("; name one such as -a volume={}", all.front().id)));
   }
   if (model.measure(volume).triangles == 0) {
     throw InvalidArgument(fmt::format("volume {} has no triangles", volume));
@@ -79,8 +78,8 @@ Scene scene_of(const Case& setup) {
 
 void require_closed(const Model& model, std::int32_t volume) {
   if (const std::size_t edges = model.measure(volume).open_edges; edges != 0) {
-    throw Unsupported(fmt::format("volume {} has {} open edges, so no answer can be checked",
-                                  volume, edges));
+    throw Unsupported(
+        fmt::format("volume {} has {} open edges, so no answer can be checked", volume, edges));
   }
 }
 

@@ -169,12 +169,12 @@ void register_ray_track(Registry& registry) {
   constexpr std::size_t places_in_tokamak = 40;
   registry.benchmark<RayTrack>("ray.track")
       .summary("The volumes along each of many random lines through a model")
-      .counts("a crossing", "crossings/s")
+      .counts("a crossing")
       .axis(model_axis())
       .axis(count_axis("rays", {.quick = 5'000,
-                                  .common = 50'000,
-                                  .large = 2'000'000,
-                                  .bytes_each = places_in_tokamak * sizeof(Segment)}));
+                                .common = 50'000,
+                                .large = 2'000'000,
+                                .bytes_each = places_in_tokamak * sizeof(Segment)}));
   for (const Backend backend : built_backends()) {
     registry.prepare<RayTrack>(ours(backend), [](RayTrack& job, Case& setup) {
       return [&job, scene = scene_of(setup)](Stream& stream) {

@@ -198,7 +198,7 @@ TEST(Tokamak, IsClosedAndItsChamberFollowsTheResolution) {
 
 // Results are matched by this hash, so a change to the model parts new runs from all earlier ones.
 TEST(Tokamak, HasTheSameHashOnEveryMachine) {
-  EXPECT_EQ(Model(suite::make_tokamak(suite::coarsest_tokamak)).hash(), "HASH");
+  EXPECT_EQ(Model(suite::make_tokamak(suite::coarsest_tokamak)).hash(), "591c77a81f56868b");
 }
 
 }  // namespace

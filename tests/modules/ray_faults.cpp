@@ -100,9 +100,8 @@ void peakline_register(peakline::Registry& registry) {
   test::plant_in_fire(registry);
   test::plant_in_contains(registry);
   test::plant_in_track(registry);
-  test::plant<RayClosest>(registry, "long", [](RayClosest& job) {
-    job.distances.data()[test::sampled] += 1e-7;
-  });
+  test::plant<RayClosest>(registry, "long",
+                          [](RayClosest& job) { job.distances.data()[test::sampled] += 1e-7; });
   registry.implement<RayBuild>({.name = "empty"}, [](RayBuild& job, auto& /*stream*/) {
     job.built.emplace().fire = [](auto&, auto, auto rays) {
       return std::vector(rays.size(), test::miss);

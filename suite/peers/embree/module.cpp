@@ -91,8 +91,8 @@ void build(RayBuild& job, Stream& /*stream*/) {
   for (const Volume& volume : job.model.mesh().volumes) {
     trees.try_emplace(volume.id, rounded, volume.id);
   }
-  const std::size_t shared_bytes =
-      std::span(rounded->vertices).size_bytes() + std::span(job.model.mesh().triangles).size_bytes();
+  const std::size_t shared_bytes = std::span(rounded->vertices).size_bytes() +
+                                   std::span(job.model.mesh().triangles).size_bytes();
   job.built = {.fire =
                    [trees = std::move(trees)](Stream&, std::int32_t volume, auto rays) {
                      std::vector<Hit> hits(rays.size());
