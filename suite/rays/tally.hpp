@@ -19,7 +19,9 @@ struct Tally {
   /// own spread, so there is room besides for twenty of the largest possible.
   [[nodiscard]] bool agrees_with(double mean, std::size_t count, double largest) const {
     const auto n = static_cast<double>(count);
-    const double deviation = std::sqrt(std::fmax(squares - sum * sum / n, 0));
+    // Bounded, or one wild score would widen the tolerance enough to excuse itself.
+    const double variance = std::fmin(squares - sum * sum / n, largest * mean * n);
+    const double deviation = std::sqrt(std::fmax(variance, 0));
     return std::abs(sum - mean * n) <= 6 * deviation + 20 * largest;
   }
 };

@@ -172,7 +172,7 @@ TEST(RayChecks, NoticeEveryPlantedFault) {
                                     {"ray.track idle", "tracks are lost"},
                                     {"ray.track leaky", "1 of 3001 tracks are lost"},
                                     {"ray.track long", "its length in volume"},
-                                    {"ray.track no_lengths", "give volume 2 a size of"}}) {
+                                    {"ray.track wild", "give volume 2 a size of"}}) {
     EXPECT_EQ(by_name[name].status, Status::wrong) << name;
     EXPECT_THAT(by_name[name].reason, HasSubstr(cause)) << name;
   }

@@ -81,11 +81,11 @@ void plant_in_track(Registry& registry) {
       segment.length *= 1 + 1e-6;
     }
   });
-  plant<RayTrack>(registry, "no_lengths", [](RayTrack& job) {
+  plant<RayTrack>(registry, "wild", [](RayTrack& job) {
     // Sampled tracks are evenly spaced, so these few are left to the tally.
     const std::size_t places = job.segments.size() / job.rays.size();
     for (Segment& segment : std::span(job.segments.data() + unsampled * places, 8 * places)) {
-      segment = {.length = NAN, .volume = 2, .surface = 2};
+      segment = {.length = 1e5, .volume = 2, .surface = 2};
     }
   });
 }
