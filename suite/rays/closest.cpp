@@ -74,7 +74,7 @@ void register_ray_closest(Registry& registry) {
       .axis(volume_axis())
       .axis(count_axis(
           "points",
-          {.quick = 2'000, .common = 20'000, .large = 2'000'000, .bytes_each = sizeof(Vec3)}));
+          {.quick = 2'000, .common = 10'000, .large = 2'000'000, .bytes_each = sizeof(Vec3)}));
   for (const Backend backend : built_backends()) {
     registry.prepare<RayClosest>(ours(backend), [](RayClosest& job, Case& setup) {
       return [&job, scene = scene_of(setup)](Stream& stream) {

@@ -87,7 +87,7 @@ void register_ray_contains(Registry& registry) {
       .axis(volume_axis())
       .axis(count_axis(
           "points",
-          {.quick = 20'000, .common = 200'000, .large = 20'000'000, .bytes_each = sizeof(Ray)}));
+          {.quick = 20'000, .common = 100'000, .large = 20'000'000, .bytes_each = sizeof(Ray)}));
   for (const Backend backend : built_backends()) {
     registry.prepare<RayContains>(ours(backend), [](RayContains& job, Case& setup) {
       return [&job, scene = scene_of(setup)](Stream& stream) {

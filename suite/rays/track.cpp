@@ -172,7 +172,7 @@ void register_ray_track(Registry& registry) {
       .counts("a crossing")
       .axis(model_axis())
       .axis(count_axis("rays", {.quick = 5'000,
-                                .common = 50'000,
+                                .common = 20'000,
                                 .large = 2'000'000,
                                 .bytes_each = places_in_tokamak * sizeof(Segment)}));
   for (const Backend backend : built_backends()) {
