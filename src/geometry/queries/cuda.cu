@@ -27,7 +27,9 @@ struct Tracer {
   // clang-format on
 };
 
+// On an H100, capping registers for six blocks gains 4%; for eight they spill.
 constexpr unsigned threads = 128;
+constexpr unsigned blocks_per_sm = 6;
 
 __device__ uint32_t thread_index() { return blockIdx.x * threads + threadIdx.x; }
 
@@ -50,8 +52,8 @@ __global__ void fill_bins(const uint32_t* bins, uint32_t count, uint32_t* starts
   }
 }
 
-template <int Query, class Real, int B>
-__global__ void __launch_bounds__(threads, B)
+template <int Query, class Real>
+__global__ void __launch_bounds__(threads, blocks_per_sm)
     answer_piece(SceneView scene, Batch batch, std::size_t first, uint32_t count, const uint32_t* order) {
   if (const uint32_t place = thread_index(); place < count) {
     Tracer<Real>::answer(Query, &scene, &batch, first + (order != nullptr ? order[place] : place));
@@ -94,9 +96,7 @@ void answer_cuda(Stream& stream, const SceneData& scene, const BatchCall& call) 
       order = scratch.order.data();
     }
     visit_query(call.query, call.options.precision, [&]<class Query, class Real>(Query, Real) {
-      auto k = rays::answer_piece<Query::value, Real, 1>;
-      if constexpr (Query::value == 0) { int b = getenv("X_B") ? atoi(getenv("X_B")) : 0; if (b == 6) k = rays::answer_piece<0, Real, 6>; if (b == 8) k = rays::answer_piece<0, Real, 8>; }
-      k<<<rays::blocks_for(count), rays::threads, 0, cuda.handle()>>>(scene.view, batch, first, count, order);
+      rays::answer_piece<Query::value, Real><<<rays::blocks_for(count), rays::threads, 0, cuda.handle()>>>(scene.view, batch, first, count, order);
     });
     cu::check_launch("a ray query");
   });

@@ -11,7 +11,7 @@ if(PEAKLINE_HAS_CUDA)
   target_sources(peakline PRIVATE geometry/queries/cuda.cu)
 endif()
 # The triangle test is watertight only if its products are rounded as written.
-set_source_files_properties(geometry/queries/cpu.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(geometry/queries/cpu.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno")
 
 set(shared ${PROJECT_SOURCE_DIR}/include/peakline/detail/rays)
 peakline_embed(peakline rays_source geometry/queries/dialect.cl
