@@ -9,6 +9,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 # The shared HDF5 brings 20 MiB of curl and TLS, so the static one is taken where there is one.
 pkg_check_modules(hdf5 REQUIRED IMPORTED_TARGET hdf5)

@@ -7,7 +7,10 @@ target_link_libraries(peakline_internal INTERFACE fmt::fmt)
 
 # The runtime and the kernels.
 add_library(peakline SHARED
+  support/csv_reader.cpp
   support/files.cpp
+  support/lines.cpp
+  support/local_number.cpp
   support/text.cpp
   support/units.cpp
   runtime/arguments.cpp
@@ -106,7 +109,12 @@ add_executable(peakline_cli
   cli/list.cpp
   cli/main.cpp
   cli/model.cpp
+  cli/output_file.cpp
   cli/outputs.cpp
-  cli/run.cpp)
+  cli/ray_file.cpp
+  cli/render.cpp
+  cli/run.cpp
+  cli/trace.cpp)
 set_target_properties(peakline_cli PROPERTIES OUTPUT_NAME peakline)
 target_link_libraries(peakline_cli PRIVATE peakline_report CLI11::CLI11 nlohmann_json::nlohmann_json)
+include(geometry/render/sources.cmake)

@@ -13,6 +13,7 @@ add_executable(peakline_tests
   support/queries.cpp
   support/rays.cpp
   ${PROJECT_SOURCE_DIR}/suite/rays/tokamak.cpp
+  support/csv_reader_test.cpp
   runtime/control_group_test.cpp
   runtime/device_test.cpp
   runtime/memory_test.cpp
@@ -21,6 +22,7 @@ add_executable(peakline_tests
   geometry/brute_force_test.cpp
   geometry/fire_test.cpp
   geometry/points_test.cpp
+  geometry/real_queries_test.cpp
   geometry/track_test.cpp
   geometry/watertight_test.cpp
   kernels/reduce_test.cpp
@@ -34,12 +36,14 @@ add_executable(peakline_tests
   report/report_test.cpp
   cli/faults_test.cpp
   cli/ray_suite_test.cpp
+  cli/render_test.cpp
   cli/suite_test.cpp
+  cli/trace_test.cpp
   cli/usage_test.cpp)
 target_include_directories(peakline_tests PRIVATE . ${PROJECT_SOURCE_DIR}/suite)
 target_compile_definitions(peakline_tests PRIVATE PEAKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway peakline_opencl
-                      nlohmann_json::nlohmann_json GTest::gmock rapidcheck)
+                      nlohmann_json::nlohmann_json GTest::gmock rapidcheck PkgConfig::stb)
 # Test code need not be fast, and unoptimised it compiles in half the time.
 target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 if(PEAKLINE_HAS_CUDA)

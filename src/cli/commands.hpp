@@ -27,6 +27,25 @@ struct ListOptions {
   std::string json;
 };
 
+struct TraceOptions {
+  std::string model;
+  std::string rays;
+  std::string device = "cpu";
+  std::string output = "-";
+};
+
+struct RenderOptions {
+  std::string model;
+  std::string output;
+  std::string device = "cpu";
+  std::string size = "1200x800";
+  std::string view = "55,24";
+  std::string cut = "quarter";
+  std::string highlight;
+  std::string origin;
+  std::string rays = "150";
+};
+
 struct RunOptions {
   Selection selection;
   Method method;
@@ -43,6 +62,8 @@ struct RunOptions {
 
 [[nodiscard]] int devices_command(const DevicesOptions& options, Console& console);
 [[nodiscard]] int list_command(const ListOptions& options, Console& console);
+[[nodiscard]] int trace_command(const TraceOptions& options, Console& console);
+[[nodiscard]] int render_command(const RenderOptions& options, Console& console);
 [[nodiscard]] int run_command(const RunOptions& options, Console& console);
 
 }  // namespace peakline::detail

@@ -87,6 +87,40 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   return &run;
 }
 
+template <class Options>
+void add_model_and_device(CLI::App& command, Options& options) {
+  command.add_option("model", options.model, "A DAGMC .h5m, STL, OBJ or PLY file")->required();
+  command.add_option("-d,--device", options.device, "cpu (the default), cuda:N or opencl:N")
+      ->type_name("ID");
+}
+
+CLI::App* add_trace(CLI::App& app, TraceOptions& options) {
+  CLI::App& trace = *app.add_subcommand("trace", "Answer ray queries from a CSV file");
+  add_model_and_device(trace, options);
+  trace.add_option("--rays", options.rays, "CSV of x,y,z,u,v,w and perhaps volume, or - for input")
+      ->type_name("FILE")
+      ->required();
+  add_file(trace, "-o,--output", options.output, "CSV");
+  return &trace;
+}
+
+CLI::App* add_render(CLI::App& app, RenderOptions& options) {
+  CLI::App& render = *app.add_subcommand("render", "Draw a cut-away picture of a geometry");
+  add_model_and_device(render, options);
+  add_file(render, "-o,--output", options.output, "PNG");
+  render.get_option("--output")->required();
+  const auto add = [&](const char* name, std::string& value, const char* form, const char* help) {
+    render.add_option(name, value, help)->type_name(form)->capture_default_str();
+  };
+  add("--size", options.size, "WxH", "In pixels");
+  add("--view", options.view, "AZ,EL", "Degrees from +x towards +y, and above the horizon");
+  add("--cut", options.cut, "PART", "The part to cut away: quarter, half, top or none");
+  add("--highlight", options.highlight, "VOLUME", "An id or none; the default is the largest");
+  add("--origin", options.origin, "X,Y,Z", "Where rays start; the default is in the highlight");
+  add("--rays", options.rays, "N", "How many rays to draw");
+  return &render;
+}
+
 /// CLI11 would list the words that it did not expect; this names the first, and its nearest match.
 void refuse_unknown_words(const CLI::App& app) {
   const std::vector<std::string> unknown = app.remaining(true);
@@ -130,6 +164,10 @@ int run_command_line(int argc, char** argv, Console& console) {
   CLI::App* model = app.add_subcommand("model", "List a geometry's volumes, materials and leaks");
   model->add_option("file", model_options.file, "A DAGMC .h5m, STL, OBJ or PLY file")->required();
   add_file(*model, "--json", model_options.json, "JSON");
+  TraceOptions trace_options;
+  const CLI::App* trace = add_trace(app, trace_options);
+  RenderOptions render_options;
+  const CLI::App* render = add_render(app, render_options);
 
   RunOptions run_options;
   const CLI::App* run = add_run(app, run_options);
@@ -153,6 +191,12 @@ int run_command_line(int argc, char** argv, Console& console) {
   }
   if (model->parsed()) {
     return model_command(model_options, console);
+  }
+  if (trace->parsed()) {
+    return trace_command(trace_options, console);
+  }
+  if (render->parsed()) {
+    return render_command(render_options, console);
   }
   if (run->parsed()) {
     return run_command(run_options, console);

@@ -17,6 +17,20 @@ double length_in(const Tracked& tracked, std::int32_t volume) {
   return length;
 }
 
+/// The ray's length within a cube of half width 5.
+double chord_of_cube(const Ray& ray, const Vec3& centre) {
+  const Vec3 offset = plus(centre, -1, ray.origin);
+  double in = 0;
+  double out = infinity;
+  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    const double one_face = (offset.*axis - 5) / ray.direction.*axis;
+    const double other_face = (offset.*axis + 5) / ray.direction.*axis;
+    in = std::max(in, std::min(one_face, other_face));
+    out = std::min(out, std::max(one_face, other_face));
+  }
+  return std::max(out - in, 0.0) * length_of(ray.direction);
+}
+
 class Tracks : public OnScene {};
 INSTANTIATE_TEST_SUITE_P(On, Tracks, every_back_end(), back_end_name);
 
@@ -38,23 +52,24 @@ TEST_P(Tracks, ThatStartOnASurfaceGoOnIntoTheVolumeAhead) {
 }
 
 TEST_P(Tracks, CrossASharedSurfaceStraightIntoTheNextVolume) {
+  const auto tracks =
+      tracked(scene_of(two_cubes_sharing_a_surface()), {from_outside, {{20, 1, 2}, {-1, 0, 0}}});
+  EXPECT_THAT(tracks[0].segments, ElementsAre(runs(5, 0, 10), runs(10, 7, 20), runs(10, 3, 35)));
+  EXPECT_THAT(tracks[1].segments, ElementsAre(runs(5, 0, 35), runs(10, 3, 20), runs(10, 7, 10)));
+}
+
+TEST_P(Tracks, HaveTheRightLengthsThroughTheSeamsWhereThreeVolumesMeet) {
   const Scene scene = scene_of(two_cubes_sharing_a_surface());
-  const Model& model = scene.model();
-  const std::vector<Ray> rays =
-      aimed_at(vertices_and_midpoints(model.mesh(), model.mesh().volumes[0].id), {-40, 0.3, 0.2});
-  std::size_t shared_crossings = 0;
-  for (const auto& [track, segments] : tracked(scene, rays)) {
-    ASSERT_EQ(track.lost_in, complement);
-    std::int32_t volume = complement;
-    for (const Segment& segment : segments) {
-      ASSERT_EQ(segment.volume, volume);
-      ASSERT_GE(segment.length, 0);
-      volume = model.next_volume(volume, segment.surface);
-      shared_crossings += segment.volume != complement && volume != complement ? 1 : 0;
+  for (const Vec3& origin : {Vec3{-40, 0.3, 0.2}, Vec3{7, 20, -30}, Vec3{1, 2, 3}}) {
+    const std::vector<Ray> rays = aimed_at(vertices_and_midpoints(scene.model().mesh(), 3), origin);
+    const std::vector<Tracked> tracks = tracked(scene, rays);
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+      ASSERT_EQ(tracks[i].track.lost_in, complement) << "ray " << i;
+      ASSERT_NEAR(length_in(tracks[i], 7), chord_of_cube(rays[i], {}), 1e-11) << "ray " << i;
+      ASSERT_NEAR(length_in(tracks[i], 3), chord_of_cube(rays[i], {10, 0, 0}), 1e-11)
+          << "ray " << i;
     }
-    ASSERT_EQ(volume, complement);
   }
-  EXPECT_GT(shared_crossings, 0);
 }
 
 TEST_P(Tracks, PassThroughVolumesThatTouchButShareNoSurface) {
@@ -74,6 +89,13 @@ TEST_P(Tracks, PassThroughVolumesThatTouchButShareNoSurface) {
       ASSERT_NEAR(length_in(tracks[i], 2), 8 * slant, 1e-12) << "ray " << i;
     }
   }
+}
+
+TEST_P(Tracks, EndASegmentAtItsOwnVolumesSurfaceWhereVolumesTouch) {
+  const Scene scene = scene_of(separate_cubes({{1, {}, 5}, {2, {9, 0, 0}, 4}}));
+  const auto tracks = tracked(scene, {{{}, along_x}, {{9, 0, 0}, {-1, 0, 0}}});
+  EXPECT_THAT(tracks[0].segments, ElementsAre(runs(5, 1, 1), runs(8, 2, 2)));
+  EXPECT_THAT(tracks[1].segments, ElementsAre(runs(4, 2, 2), runs(10, 1, 1)));
 }
 
 TEST_P(Tracks, ThroughAHoleAreLostInItsVolume) {

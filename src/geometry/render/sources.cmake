@@ -1,0 +1,11 @@
+# Pictures of models. They are part of the program, so that the library does not need stb.
+target_sources(peakline_cli PRIVATE
+  geometry/render/camera.cpp
+  geometry/render/canvas.cpp
+  geometry/render/cut.cpp
+  geometry/render/legend.cpp
+  geometry/render/looks.cpp
+  geometry/render/picture.cpp
+  geometry/render/ray_sample.cpp
+  geometry/render/shader.cpp)
+target_link_libraries(peakline_cli PRIVATE PkgConfig::stb)
