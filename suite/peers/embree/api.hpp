@@ -27,6 +27,27 @@ void intersect(Function function, Rays* rays, Leading... leading) {
 #endif
 }
 
+#if RTC_VERSION_MAJOR == 3
+inline constexpr RTCSceneFlags allows_filter = RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION;
+
+inline void intersect_filtered(RTCScene scene, RTCRayHit* ray, RTCFilterFunctionN filter) {
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  context.filter = filter;
+  rtcIntersect1(scene, &context, ray);
+}
+#else
+inline constexpr RTCSceneFlags allows_filter = RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS;
+
+inline void intersect_filtered(RTCScene scene, RTCRayHit* ray, RTCFilterFunctionN filter) {
+  RTCIntersectArguments arguments;
+  rtcInitIntersectArguments(&arguments);
+  arguments.flags = RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER;
+  arguments.filter = filter;
+  rtcIntersect1(scene, ray, &arguments);
+}
+#endif
+
 inline void intersect_stream(RTCScene scene, RTCRayHit* rays, unsigned count) {
 #if RTC_VERSION_MAJOR == 3
   RTCIntersectContext context;

@@ -6,7 +6,7 @@
 namespace peakline::suite::embree {
 namespace {
 
-RTCRayHit query_of(const Ray& ray, float from = 0) {
+RTCRayHit query_of(const Ray& ray) {
   RTCRayHit query{};
   query.ray.org_x = static_cast<float>(ray.origin.x);
   query.ray.org_y = static_cast<float>(ray.origin.y);
@@ -14,30 +14,37 @@ RTCRayHit query_of(const Ray& ray, float from = 0) {
   query.ray.dir_x = static_cast<float>(ray.direction.x);
   query.ray.dir_y = static_cast<float>(ray.direction.y);
   query.ray.dir_z = static_cast<float>(ray.direction.z);
-  query.ray.tnear = from;
   query.ray.tfar = HUGE_VALF;
   query.ray.mask = ~0U;
   query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
   return query;
 }
 
-/// A ray that starts inside nearly always meets an exit first. Going on past the rare entry costs
-/// less than a filter function would on every ray.
-Hit first_exit(const Tree& tree, const Ray& ray, RTCRayHit& answer) {
-  while (answer.hit.geomID != RTC_INVALID_GEOMETRY_ID) {
-    const Part& part = tree.parts[answer.hit.geomID];
-    const float along = answer.hit.Ng_x * answer.ray.dir_x + answer.hit.Ng_y * answer.ray.dir_y +
-                        answer.hit.Ng_z * answer.ray.dir_z;
-    if (along * part.outward >= 0) {
-      return {.distance = answer.ray.tfar,
-              .surface = part.surface,
-              .triangle = part.first_triangle + answer.hit.primID};
-    }
-    // At least a normal number, since smaller ones count as zero.
-    answer = query_of(ray, std::max(std::nextafter(answer.ray.tfar, HUGE_VALF), 1e-30F));
-    intersect(rtcIntersect1, &answer, tree.scene.get());
+bool is_entry(const Part& part, const RTCRay& ray, const RTCHit& hit) {
+  return (hit.Ng_x * ray.dir_x + hit.Ng_y * ray.dir_y + hit.Ng_z * ray.dir_z) * part.outward < 0;
+}
+
+void refuse_entries(const RTCFilterFunctionNArguments* candidate) {
+  if (is_entry(*static_cast<const Part*>(candidate->geometryUserPtr),
+               rtcGetRayFromRayN(candidate->ray, 1, 0), rtcGetHitFromHitN(candidate->hit, 1, 0))) {
+    *candidate->valid = 0;
   }
-  return {.distance = HUGE_VAL, .surface = 0, .triangle = no_triangle};
+}
+
+/// A ray that starts inside nearly always meets an exit first, so only the others pay for a filter.
+Hit first_exit(const Tree& tree, const Ray& ray, RTCRayHit& answer) {
+  if (answer.hit.geomID != RTC_INVALID_GEOMETRY_ID &&
+      is_entry(tree.parts[answer.hit.geomID], answer.ray, answer.hit)) {
+    answer = query_of(ray);
+    intersect_filtered(tree.scene.get(), &answer, refuse_entries);
+  }
+  if (answer.hit.geomID == RTC_INVALID_GEOMETRY_ID) {
+    return {.distance = HUGE_VAL, .surface = 0, .triangle = no_triangle};
+  }
+  const Part& part = tree.parts[answer.hit.geomID];
+  return {.distance = answer.ray.tfar,
+          .surface = part.surface,
+          .triangle = part.first_triangle + answer.hit.primID};
 }
 
 void fire_singly(const Tree& tree, std::span<const Ray> rays, std::span<Hit> hits) {

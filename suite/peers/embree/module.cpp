@@ -43,11 +43,15 @@ void share_out(std::size_t count, std::size_t run, const Body& body) {
   });
 }
 
+std::shared_ptr<const Tree> tree_of(const Model& model, std::int32_t volume) {
+  return std::make_shared<Tree>(std::make_shared<RoundedModel>(model), volume);
+}
+
 auto prepare_fire(RayFire& job, Case& setup) {
-  const Tree tree(std::make_shared<RoundedModel>(job.model), job.volume);
+  const auto tree = tree_of(job.model, job.volume);
   const auto fire_first = [&job, tree](const Method& method, std::size_t rays) {
     share_out(rays, 512, [&](std::size_t first, std::size_t count) {
-      method.fire(tree, {job.rays.data() + first, count}, {job.hits.data() + first, count});
+      method.fire(*tree, {job.rays.data() + first, count}, {job.hits.data() + first, count});
     });
   };
   const std::size_t trial_rays =
@@ -55,11 +59,14 @@ auto prepare_fire(RayFire& job, Case& setup) {
                std::size_t{setup.effort() == Effort::quick ? 8192U : 32768U} * cpu::thread_count());
   Method best{};
   double best_seconds = HUGE_VAL;
-  for (const Method& method : fire_methods()) {
-    const double seconds = setup.time([&](Stream&) { fire_first(method, trial_rays); });
-    if (seconds < best_seconds) {
-      best = method;
-      best_seconds = seconds;
+  // More than one round, so that a busy moment does not rule out the best.
+  for (int round = 0; round < (setup.effort() == Effort::quick ? 1 : 2); ++round) {
+    for (const Method& method : fire_methods()) {
+      const double seconds = setup.time([&](Stream&) { fire_first(method, trial_rays); });
+      if (seconds < best_seconds) {
+        best = method;
+        best_seconds = seconds;
+      }
     }
   }
   setup.counter("method", std::string(best.name));
@@ -70,11 +77,11 @@ auto prepare_fire(RayFire& job, Case& setup) {
 }
 
 auto prepare_closest(RayClosest& job, Case& /*setup*/) {
-  const Tree tree(std::make_shared<RoundedModel>(job.model), job.volume);
+  const auto tree = tree_of(job.model, job.volume);
   return [&job, tree](Stream& /*stream*/) {
     share_out(job.points.size(), 32, [&](std::size_t first, std::size_t count) {
       for (std::size_t i = first; i < first + count; ++i) {
-        job.distances.data()[i] = closest(tree, job.points.data()[i]);
+        job.distances.data()[i] = closest(*tree, job.points.data()[i]);
       }
     });
     job.promise = promise;
@@ -85,18 +92,18 @@ auto prepare_closest(RayClosest& job, Case& /*setup*/) {
 void build(RayBuild& job, Stream& /*stream*/) {
   const std::size_t bytes_before = allocated_bytes();
   const auto rounded = std::make_shared<const RoundedModel>(job.model);
-  std::map<std::optional<std::int32_t>, Tree> trees;
-  trees.try_emplace(std::nullopt, rounded, std::nullopt);
-  trees.try_emplace(complement, rounded, complement);
+  const auto trees = std::make_shared<std::map<std::optional<std::int32_t>, Tree>>();
+  trees->try_emplace(std::nullopt, rounded, std::nullopt);
+  trees->try_emplace(complement, rounded, complement);
   for (const Volume& volume : job.model.mesh().volumes) {
-    trees.try_emplace(volume.id, rounded, volume.id);
+    trees->try_emplace(volume.id, rounded, volume.id);
   }
   const std::size_t shared_bytes = std::span(rounded->vertices).size_bytes() +
                                    std::span(job.model.mesh().triangles).size_bytes();
   job.built = {.fire =
-                   [trees = std::move(trees)](Stream&, std::int32_t volume, auto rays) {
+                   [trees](Stream&, std::int32_t volume, auto rays) {
                      std::vector<Hit> hits(rays.size());
-                     fire_methods().front().fire(trees.at(volume), rays, hits);
+                     fire_methods().front().fire(trees->at(volume), rays, hits);
                      return hits;
                    },
                .bytes = allocated_bytes() - bytes_before + shared_bytes,

@@ -44,6 +44,9 @@ RTCDevice shared_device() {
 }
 
 void attach(Tree& tree, const Surface& surface, float outward) {
+  tree.parts.push_back({.surface = surface.id,
+                        .first_triangle = static_cast<std::uint32_t>(surface.first_triangle),
+                        .outward = outward});
   const RoundedModel& source = *tree.source;
   RTCGeometry geometry = rtcNewGeometry(shared_device(), RTC_GEOMETRY_TYPE_TRIANGLE);
   rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_HIGH);
@@ -53,11 +56,8 @@ void attach(Tree& tree, const Surface& surface, float outward) {
                              source.model.mesh().triangles.data() + surface.first_triangle, 0,
                              sizeof(Triangle), surface.triangle_count);
   rtcCommitGeometry(geometry);
-  rtcAttachGeometryByID(tree.scene.get(), geometry, static_cast<unsigned>(tree.parts.size()));
+  rtcAttachGeometryByID(tree.scene.get(), geometry, static_cast<unsigned>(tree.parts.size() - 1));
   rtcReleaseGeometry(geometry);
-  tree.parts.push_back({.surface = surface.id,
-                        .first_triangle = static_cast<std::uint32_t>(surface.first_triangle),
-                        .outward = outward});
 }
 
 }  // namespace
@@ -71,8 +71,8 @@ RoundedModel::RoundedModel(Model exact) : model(std::move(exact)) {
 }
 
 Tree::Tree(std::shared_ptr<const RoundedModel> rounded, std::optional<std::int32_t> volume)
-    : source(std::move(rounded)), scene(rtcNewScene(shared_device()), rtcReleaseScene) {
-  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
+    : source(std::move(rounded)), scene(rtcNewScene(shared_device())) {
+  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST | allows_filter);
   rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_HIGH);
   for (const Surface& surface : source->model.mesh().surfaces) {
     const bool is_forward = !volume || surface.forward_volume == volume;
@@ -80,6 +80,9 @@ Tree::Tree(std::shared_ptr<const RoundedModel> rounded, std::optional<std::int32
     if (surface.triangle_count != 0 && (is_forward || is_reverse)) {
       attach(*this, surface, static_cast<float>(is_forward) - static_cast<float>(is_reverse));
     }
+  }
+  for (unsigned id = 0; id < parts.size(); ++id) {
+    rtcSetGeometryUserData(rtcGetGeometry(scene.get(), id), &parts[id]);
   }
   rtcCommitScene(scene.get());
   throw_if_failed(shared_device());

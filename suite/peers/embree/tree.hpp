@@ -28,11 +28,15 @@ struct Part {
   float outward;  ///< 1 if the normals point out of the volume, -1 if in, 0 if both
 };
 
+struct ReleaseScene {
+  void operator()(RTCScene scene) const { rtcReleaseScene(scene); }
+};
+
 /// An Embree scene in robust mode and of high quality.
 struct Tree {
   std::shared_ptr<const RoundedModel> source;
   std::vector<Part> parts;  ///< by geometry id
-  std::shared_ptr<RTCSceneTy> scene;
+  std::unique_ptr<RTCSceneTy, ReleaseScene> scene;
 
   /// Of a volume's boundary, or with no volume, of every surface.
   Tree(std::shared_ptr<const RoundedModel> rounded, std::optional<std::int32_t> volume);
