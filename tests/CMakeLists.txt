@@ -8,7 +8,9 @@ endforeach()
 target_include_directories(ray_faults_module PRIVATE ${PROJECT_SOURCE_DIR}/suite)
 
 add_executable(peakline_tests
+  support/h5m_file.cpp
   support/main.cpp
+  support/model_files.cpp
   support/program.cpp
   support/queries.cpp
   support/rays.cpp
@@ -21,7 +23,11 @@ add_executable(peakline_tests
   geometry/batch_test.cpp
   geometry/brute_force_test.cpp
   geometry/fire_test.cpp
+  geometry/h5m_test.cpp
+  geometry/model_test.cpp
   geometry/points_test.cpp
+  geometry/readers_test.cpp
+  geometry/real_models_test.cpp
   geometry/real_queries_test.cpp
   geometry/track_test.cpp
   geometry/watertight_test.cpp
@@ -35,6 +41,7 @@ add_executable(peakline_tests
   harness/timer_test.cpp
   report/report_test.cpp
   cli/faults_test.cpp
+  cli/model_test.cpp
   cli/ray_suite_test.cpp
   cli/render_test.cpp
   cli/suite_test.cpp
@@ -43,7 +50,7 @@ add_executable(peakline_tests
 target_include_directories(peakline_tests PRIVATE . ${PROJECT_SOURCE_DIR}/suite)
 target_compile_definitions(peakline_tests PRIVATE PEAKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway peakline_opencl
-                      nlohmann_json::nlohmann_json GTest::gmock rapidcheck PkgConfig::stb)
+                      peakline_hdf5 nlohmann_json::nlohmann_json GTest::gmock rapidcheck PkgConfig::stb)
 # Test code need not be fast, and unoptimised it compiles in half the time.
 target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 if(PEAKLINE_HAS_CUDA)
