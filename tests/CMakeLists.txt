@@ -54,7 +54,7 @@ target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway pe
 # Test code need not be fast, and unoptimised it compiles in half the time.
 target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 if(PEAKLINE_HAS_CUDA)
-  target_sources(peakline_tests PRIVATE kernels/cuda_test.cu)
+  target_sources(peakline_tests PRIVATE geometry/device_scene_test.cu kernels/cuda_test.cu)
 endif()
 
 gtest_discover_tests(peakline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES

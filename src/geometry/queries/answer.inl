@@ -1,7 +1,26 @@
-// One query of a batch. `query` is a constant wherever this is called.
+// One query of a batch. `query` is a constant wherever these are called.
+
+PEAKLINE_FUNCTION int32_t volume_of(const Batch* batch, uint64_t index) {
+  return batch->volumes != NULL ? batch->volumes[index] : batch->volume;
+}
+
+PEAKLINE_FUNCTION Filter filter_of(const Batch* batch, uint64_t index) {
+  Filter filter = batch->filter;
+  filter.limit = batch->limits != NULL ? batch->limits[index] : filter.limit;
+  filter.history += index * filter.history_length;
+  return filter;
+}
+
+PEAKLINE_FUNCTION void store_hit(int query, const Batch* batch, uint64_t index, Hit hit) {
+  if (query == query_occluded) {
+    ((PEAKLINE_GLOBAL uint8_t*)batch->answers)[index] = hit.triangle != no_triangle ? 1 : 0;
+  } else {
+    ((PEAKLINE_GLOBAL Hit*)batch->answers)[index] = hit;
+  }
+}
 
 PEAKLINE_FUNCTION void answer(int query, const SceneView* scene, const Batch* batch, uint64_t index) {
-  const int32_t volume = batch->volumes != NULL ? batch->volumes[index] : batch->volume;
+  const int32_t volume = volume_of(batch, index);
   if (query == query_closest) {
     const Vec3 point = ((PEAKLINE_GLOBAL const Vec3*)batch->inputs)[index];
     ((PEAKLINE_GLOBAL double*)batch->answers)[index] = closest(scene, volume, point);
@@ -16,14 +35,6 @@ PEAKLINE_FUNCTION void answer(int query, const SceneView* scene, const Batch* ba
     ((PEAKLINE_GLOBAL Track*)batch->answers)[index] =
         track(scene, ray, batch->segments + index * batch->segments_each, batch->segments_each);
   } else {
-    Filter filter = batch->filter;
-    filter.limit = batch->limits != NULL ? batch->limits[index] : filter.limit;
-    filter.history += index * filter.history_length;
-    const Hit hit = fire(scene, volume, ray, filter, query == query_occluded);
-    if (query == query_occluded) {
-      ((PEAKLINE_GLOBAL uint8_t*)batch->answers)[index] = hit.triangle != no_triangle ? 1 : 0;
-    } else {
-      ((PEAKLINE_GLOBAL Hit*)batch->answers)[index] = hit;
-    }
+    store_hit(query, batch, index, fire(scene, volume, ray, filter_of(batch, index), query == query_occluded));
   }
 }

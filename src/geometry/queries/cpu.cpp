@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 #include <vector>
@@ -42,21 +43,62 @@ struct Tracer {
   static_assert(sizeof(Facet) == sizeof(StoredFacet<Real>));
 };
 
-using Answer = void (*)(const SceneView&, const Batch&, std::size_t);
+/// Hands out a piece's queries in sorted order, and fetches those that come soon after.
+class Queue {
+ public:
+  Queue(const BatchCall& call, std::size_t first, std::vector<std::uint32_t> order)
+      : inputs_(call.inputs.data()), width_(call.width()), answers_(static_cast<char*>(address_of(call.answers))),
+        answer_bytes_(call.answers.size / call.count), first_(first), order_(std::move(order)) {}
+
+  [[nodiscard]] bool is_empty() const { return taken_ == order_.size(); }
+
+  [[nodiscard]] std::size_t take() {
+    constexpr std::size_t lead = 8;
+    const std::size_t ahead = first_ + order_[std::min(taken_ + lead, order_.size() - 1)];
+    __builtin_prefetch(inputs_ + ahead * width_);
+    __builtin_prefetch(inputs_ + (ahead + 1) * width_ - 1);
+    __builtin_prefetch(answers_ + ahead * answer_bytes_, 1);
+    return first_ + order_[taken_++];
+  }
+
+ private:
+  const double* inputs_;
+  std::size_t width_;
+  char* answers_;
+  std::size_t answer_bytes_;
+  std::size_t first_;
+  std::vector<std::uint32_t> order_;
+  std::size_t taken_ = 0;
+};
+
+#if HWY_TARGET != HWY_SCALAR
+#include "geometry/queries/volley.inl"
+#endif
 
 template <int Query, class Real>
-void answer_one(const SceneView& scene, const Batch& batch, std::size_t index) {
+[[gnu::noinline]] void answer_one(const SceneView& scene, const Batch& batch, std::size_t index) {
   Tracer<Real>::answer(Query, &scene, &batch, index);
 }
 
-Answer answer_for(int query, Precision precision) {
-  Answer found = nullptr;
-  visit_query(query, precision, [&]<class Query, class Real>(Query, Real) { found = answer_one<Query::value, Real>; });
-  return found;
+template <int Query, class Real>
+void answer_all(const SceneView& scene, const Batch& batch, Queue& queue) {
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (Query == query_fire || Query == query_occluded) {
+    Volley<Query, Real>(scene, batch, queue).fire_all();
+  }
+#endif
+  while (!queue.is_empty()) {
+    answer_one<Query, Real>(scene, batch, queue.take());
+  }
 }
 
 /// The indices of `count` inputs, by bin.
 std::vector<std::uint32_t> sort_into_bins(const SceneView& scene, const double* inputs, std::uint32_t width, std::uint32_t count) {
+  std::vector<std::uint32_t> order(count);
+  if (count < binning.smallest_piece) {
+    std::iota(order.begin(), order.end(), 0U);
+    return order;
+  }
   const std::uint32_t bits = binning.bits_for(count);
   const BinPlan plan = Tracer<double>::plan_bins(&scene, inputs, width, count, bits);
   std::vector<std::uint32_t> bins(count);
@@ -66,7 +108,6 @@ std::vector<std::uint32_t> sort_into_bins(const SceneView& scene, const double* 
     ++starts[bins[index]];
   }
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
-  std::vector<std::uint32_t> order(count);
   for (std::uint32_t index = 0; index < count; ++index) {
     order[starts[bins[index]]++] = index;
   }
@@ -74,25 +115,11 @@ std::vector<std::uint32_t> sort_into_bins(const SceneView& scene, const double* 
 }
 
 void answer_piece(const SceneView& scene, const BatchCall& call, std::size_t first, std::size_t count) {
-  const Answer answer = answer_for(call.query, call.options.precision);
   const Batch batch = call.with_pointers();
-  if (count < binning.smallest_piece) {
-    for (std::size_t index = first; index < first + count; ++index) {
-      answer(scene, batch, index);
-    }
-    return;
-  }
-  const std::size_t width = call.width();
-  const std::size_t answer_bytes = call.answers.size / call.count;
-  const auto order = sort_into_bins(scene, batch.inputs + first * width, call.width(), static_cast<std::uint32_t>(count));
-  for (std::size_t place = 0; place < count; ++place) {
-    constexpr std::size_t lead = 8;
-    const std::size_t ahead = first + order[std::min(place + lead, count - 1)];
-    __builtin_prefetch(batch.inputs + ahead * width);
-    __builtin_prefetch(batch.inputs + (ahead + 1) * width - 1);
-    __builtin_prefetch(static_cast<char*>(batch.answers) + ahead * answer_bytes, 1);
-    answer(scene, batch, first + order[place]);
-  }
+  Queue queue(call, first, sort_into_bins(scene, batch.inputs + first * call.width(), call.width(), static_cast<std::uint32_t>(count)));
+  visit_query(call.query, call.options.precision, [&]<class Query, class Real>(Query, Real) {
+    answer_all<Query::value, Real>(scene, batch, queue);
+  });
 }
 
 }  // namespace
@@ -107,7 +134,7 @@ void answer_batch(const SceneView& scene, const BatchCall& call) {
 }
 
 void answer_first(const SceneView& scene, int query, Precision precision, const Batch& batch) {
-  answer_for(query, precision)(scene, batch, 0);
+  visit_query(query, precision, [&]<class Query, class Real>(Query, Real) { answer_one<Query::value, Real>(scene, batch, 0); });
 }
 
 }  // namespace peakline::detail::rays::HWY_NAMESPACE

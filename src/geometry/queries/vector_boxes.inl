@@ -1,9 +1,11 @@
 // What rays/boxes.inl does, with a node's four boxes in one Highway vector.
 
-PEAKLINE_FUNCTION uint32_t enter_node(const Node* node, const Line* line, float from, float limit, Pending* stack,
-                                      uint32_t* size) {
-  const hn::FixedTag<float, 4> four;
-  auto entries = hn::Set(four, from);
+using Four = hn::FixedTag<float, 4>;
+
+// Which of the boxes the line meets between `from` and `limit`, and where it enters them.
+PEAKLINE_FUNCTION hn::Mask<Four> meet_boxes(const Node* node, const Line* line, float from, float limit, hn::Vec<Four>& entries) {
+  const Four four;
+  entries = hn::Set(four, from);
   auto exits = hn::Set(four, limit);
   for (int axis = 0; axis < 3; ++axis) {
     const auto inverse = hn::Set(four, line->inverse[axis]);
@@ -12,7 +14,14 @@ PEAKLINE_FUNCTION uint32_t enter_node(const Node* node, const Line* line, float 
     entries = hn::Max(hn::MulAdd(near, inverse, hn::Set(four, line->near_offset[axis])), entries);
     exits = hn::Min(hn::MulAdd(far, inverse, hn::Set(four, line->far_offset[axis])), exits);
   }
-  const auto is_met = hn::Le(entries, exits);
+  return hn::Le(entries, exits);
+}
+
+PEAKLINE_FUNCTION uint32_t enter_node(const Node* node, const Line* line, float from, float limit, Pending* stack,
+                                      uint32_t* size) {
+  const Four four;
+  auto entries = hn::Zero(four);
+  const auto is_met = meet_boxes(node, line, from, limit, entries);
   uint8_t mask_bytes[8];
   hn::StoreMaskBits(four, is_met, mask_bytes);
   const unsigned met = mask_bytes[0];

@@ -44,11 +44,36 @@ PEAKLINE_FUNCTION bool passes(const Filter* filter, Crossing crossing, uint32_t 
   return is_hit;
 }
 
+PEAKLINE_FUNCTION bool can_fire(uint32_t root, Ray ray, double limit) {
+  return root != no_child && is_valid(ray) && limit >= -INFINITY;
+}
+
+// Makes the leaf's triangle the hit if it is a better one. `hit` starts at the filter's limit.
+PEAKLINE_FUNCTION bool improve_hit(const SceneView* scene, const Line* line, const Filter* filter, uint32_t leaf, Hit* hit) {
+  const Crossing crossing = cross_leaf(scene, line, leaf);
+  const uint32_t triangle = leaf & index_mask;
+  const bool is_better = passes(filter, crossing, triangle) && is_before(crossing.distance, triangle, hit->distance, hit->triangle);
+  if (is_better) {
+    hit->distance = crossing.distance;
+    hit->triangle = triangle;
+  }
+  return is_better;
+}
+
+PEAKLINE_FUNCTION Hit finish_hit(const SceneView* scene, Hit hit) {
+  if (hit.triangle == no_triangle) {
+    hit.distance = INFINITY;
+  } else {
+    hit.surface = facet_at(scene, hit.triangle)->surface;
+  }
+  return hit;
+}
+
 // With `any_will_do` the hit need not be the nearest. A query that is not valid gets distance NaN.
 PEAKLINE_FUNCTION Hit fire(const SceneView* scene, int32_t volume, Ray ray, Filter filter, bool any_will_do) {
   Hit hit = {filter.limit, 0, no_triangle};
   uint32_t leaf = root_of(scene, volume);
-  if (leaf == no_child || !is_valid(ray) || !(filter.limit >= -INFINITY)) {
+  if (!can_fire(leaf, ray, filter.limit)) {
     hit.distance = NAN;
     return hit;
   }
@@ -57,21 +82,12 @@ PEAKLINE_FUNCTION Hit fire(const SceneView* scene, int32_t volume, Ray ray, Filt
   uint32_t size = 0;
   float limit = (float)(filter.limit * scene->scale);
   for (; (leaf = next_leaf(scene, &line, leaf, 0, limit, stack, &size)) != no_child; leaf = no_child) {
-    const Crossing crossing = cross_leaf(scene, &line, leaf);
-    const uint32_t triangle = leaf & index_mask;
-    if (passes(&filter, crossing, triangle) && is_before(crossing.distance, triangle, hit.distance, hit.triangle)) {
-      hit.distance = crossing.distance;
-      hit.triangle = triangle;
-      limit = (float)(crossing.distance * scene->scale);
+    if (improve_hit(scene, &line, &filter, leaf, &hit)) {
+      limit = (float)(hit.distance * scene->scale);
       size = any_will_do ? 0 : size;
     }
   }
-  if (hit.triangle == no_triangle) {
-    hit.distance = INFINITY;
-  } else {
-    hit.surface = facet_at(scene, hit.triangle)->surface;
-  }
-  return hit;
+  return finish_hit(scene, hit);
 }
 
 // Exits less entries on the line past its origin. Unlike the nearest hit's sense, that does not

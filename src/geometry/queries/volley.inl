@@ -1,0 +1,150 @@
+// Fires a queue of rays, several at a time. One ray's walk is a chain of cache misses and
+// mispredicted branches; here the rays take one step each in turn, and a node's step has no branch.
+
+template <int Query, class Real>
+class Volley {
+  using Rays = Tracer<Real>;
+  static constexpr std::size_t rays_in_flight = 16;
+
+ public:
+  Volley(const SceneView& scene, const Batch& batch, Queue& queue) : scene_(scene), batch_(batch), queue_(&queue) {}
+
+  void fire_all() {
+    Walk walks[rays_in_flight];
+    Lists even;
+    Lists odd;
+    for (Walk& walk : walks) {
+      if (start(walk)) {
+        file(walk, even);
+      }
+    }
+    while (even.nodes + even.others != 0) {
+      step_each(even, odd);
+      step_each(odd, even);
+    }
+  }
+
+ private:
+  /// Its stack has no_child at the bottom, and room for a whole vector past the top.
+  struct Walk {
+    Rays::Line line;
+    float limit;
+    uint32_t size;
+    std::size_t index;
+    Filter filter;
+    Hit hit;
+    uint32_t children[stack_capacity + 5];
+    float nearest[stack_capacity + 5];
+  };
+
+  /// The walks that come to a node next, and those that come to a leaf or their end.
+  struct Lists {
+    Walk* at_node[rays_in_flight];
+    Walk* at_other[rays_in_flight];
+    std::size_t nodes = 0;
+    std::size_t others = 0;
+  };
+
+  HWY_INLINE void step_each(const Lists& now, Lists& next) {
+    next.nodes = 0;
+    next.others = 0;
+    for (std::size_t i = 0; i < now.nodes; ++i) {
+      enter_node(*now.at_node[i]);
+      file(*now.at_node[i], next);
+    }
+    for (std::size_t i = 0; i < now.others; ++i) {
+      if (test_leaf(*now.at_other[i]) || finish_and_restart(*now.at_other[i])) {
+        file(*now.at_other[i], next);
+      }
+    }
+  }
+
+  /// Lists the walk by what it comes to next, and asks for that memory.
+  HWY_INLINE void file(Walk& walk, Lists& lists) const {
+    const uint32_t child = walk.children[walk.size - 1];
+    const std::size_t is_leaf = child / leaf_bit;
+    // As integers, because no_child is the index of nothing.
+    const std::array bases{reinterpret_cast<std::uintptr_t>(scene_.nodes), reinterpret_cast<std::uintptr_t>(Rays::facet_at(&scene_, 0))};
+    const std::size_t bytes = sizeof(Node) - is_leaf * (sizeof(Node) - sizeof(typename Rays::Facet));
+    const std::uintptr_t address = bases[is_leaf] + (child & index_mask) * bytes;
+    __builtin_prefetch(reinterpret_cast<const void*>(address));              // NOLINT(*-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(address + bytes - 1));  // NOLINT(*-no-int-to-ptr)
+    lists.at_node[lists.nodes] = &walk;
+    lists.at_other[lists.others] = &walk;
+    lists.nodes += 1 - is_leaf;
+    lists.others += is_leaf;
+  }
+
+  /// Replaces the node on top of the stack with the children that the line meets, nearest on top.
+  HWY_INLINE void enter_node(Walk& walk) const {
+    const typename Rays::Four floats;
+    const hn::FixedTag<int32_t, 4> integers;
+    const hn::FixedTag<uint32_t, 4> words;
+    const uint32_t top = walk.size - 1;
+    const Node& node = scene_.nodes[walk.children[top]];
+    auto entries = hn::Zero(floats);
+    const auto is_met = Rays::meet_boxes(&node, &walk.line, 0, walk.limit, entries);
+
+    // Distances sort as integers, with the slot in their last two bits; a box that is missed is -1.
+    const auto distances = hn::And(hn::BitCast(integers, entries), hn::Set(integers, 0x7FFFFFFC));
+    auto keys = hn::Or(hn::Or(distances, hn::Iota(integers, 0)), hn::BitCast(integers, hn::VecFromMask(floats, hn::Not(is_met))));
+    auto partners = hn::Shuffle2301(keys);
+    keys = hn::OddEven(hn::Min(keys, partners), hn::Max(keys, partners));
+    partners = hn::Shuffle1032(keys);
+    keys = hn::ConcatUpperLower(integers, hn::Min(keys, partners), hn::Max(keys, partners));
+    static constexpr int32_t middle_swapped[4]{0, 2, 1, 3};
+    partners = hn::TableLookupLanes(keys, hn::SetTableIndices(integers, middle_swapped));
+    keys = hn::ConcatUpperLower(integers, hn::Min(keys, partners), hn::Max(keys, partners));
+
+    const auto slots = hn::And(keys, hn::Set(integers, 3));
+    hn::StoreU(hn::TableLookupLanes(hn::Load(words, node.children), hn::IndicesFromVec(words, slots)), words, walk.children + top);
+    hn::StoreU(hn::BitCast(floats, hn::Xor(keys, slots)), floats, walk.nearest + top);
+    walk.size = top + static_cast<uint32_t>(hn::CountTrue(floats, is_met));
+  }
+
+  /// Tests the leaf on top of the stack, if there is one. Returns whether the walk goes on.
+  HWY_INLINE bool test_leaf(Walk& walk) const {
+    if (walk.size > 1 && Rays::improve_hit(&scene_, &walk.line, &walk.filter, walk.children[--walk.size], &walk.hit)) {
+      walk.limit = static_cast<float>(walk.hit.distance * scene_.scale);
+      uint32_t kept = 1;
+      for (uint32_t at = 1; Query == query_fire && at < walk.size; ++at) {
+        const float nearest = walk.nearest[at];
+        walk.children[kept] = walk.children[at];
+        walk.nearest[kept] = nearest;
+        kept += nearest <= walk.limit ? 1 : 0;
+      }
+      walk.size = kept;
+    }
+    return walk.size > 1;
+  }
+
+  HWY_INLINE bool finish_and_restart(Walk& walk) {
+    Rays::store_hit(Query, &batch_, walk.index, Rays::finish_hit(&scene_, walk.hit));
+    return start(walk);
+  }
+
+  /// Gives the walk the queue's next valid ray. Returns whether there was one.
+  bool start(Walk& walk) {
+    while (!queue_->is_empty()) {
+      walk.index = queue_->take();
+      const Ray& ray = reinterpret_cast<const Ray*>(batch_.inputs)[walk.index];
+      const uint32_t root = Rays::root_of(&scene_, Rays::volume_of(&batch_, walk.index));
+      walk.filter = Rays::filter_of(&batch_, walk.index);
+      if (Rays::can_fire(root, ray, walk.filter.limit)) {
+        walk.line = Rays::make_line(&scene_, ray);
+        walk.hit = {walk.filter.limit, 0, no_triangle};
+        walk.limit = static_cast<float>(walk.filter.limit * scene_.scale);
+        walk.children[0] = no_child;
+        walk.children[1] = root;
+        walk.size = 2;
+        return true;
+      }
+      Rays::store_hit(Query, &batch_, walk.index, {NAN, 0, no_triangle});
+    }
+    return false;
+  }
+
+  SceneView scene_;
+  Batch batch_;
+  Queue* queue_;
+};
