@@ -35,7 +35,8 @@ struct Random {
 };
 
 /// `tallies` is indexed by volume id. The complement is a vacuum.
-__global__ void walk(cu::DeviceScene scene, Vec3 source, double mean_free_path, unsigned particles, double* tallies, unsigned* lost) {
+__global__ void walk(cu::DeviceScene scene, Vec3 source, double mean_free_path, unsigned particles,
+                     double* tallies, unsigned* lost) {
   const unsigned particle = blockIdx.x * blockDim.x + threadIdx.x;
   if (particle >= particles) {
     return;
@@ -67,7 +68,8 @@ __global__ void walk(cu::DeviceScene scene, Vec3 source, double mean_free_path, 
 int simulate(const std::vector<std::string>& arguments) {
   const Model model = Model::load(arguments[0]);
   const Vec3 source{std::stod(arguments[1]), std::stod(arguments[2]), std::stod(arguments[3])};
-  const auto particles = static_cast<unsigned>(arguments.size() > 5 ? std::stoul(arguments[5]) : 1'000'000);
+  const auto particles =
+      static_cast<unsigned>(arguments.size() > 5 ? std::stoul(arguments[5]) : 1'000'000);
   const std::vector<Volume>& volumes = model.mesh().volumes;
 
   const Device device("cuda:0");
@@ -77,14 +79,15 @@ int simulate(const std::vector<std::string>& arguments) {
   const Buffer<unsigned> lost(device, 1);
   fill_bytes(stream, tallies, 0);
   fill_bytes(stream, lost, 0);
-  walk<<<particles / 128 + 1, 128, 0, cu::handle(stream)>>>(cu::DeviceScene(scene), source, std::stod(arguments[4]), particles,
-                                                          tallies.data(), lost.data());
+  walk<<<particles / 128 + 1, 128, 0, cu::handle(stream)>>>(cu::DeviceScene(scene), source,
+                                                            std::stod(arguments[4]), particles,
+                                                            tallies.data(), lost.data());
   cu::check_launch("walk");
 
   const std::vector<double> lengths = download(stream, tallies);
   for (const Volume& volume : volumes) {
-    std::printf("volume %d (%s): track length %.6g a particle\n", volume.id, volume.material.c_str(),
-                lengths[static_cast<std::size_t>(volume.id)] / particles);
+    std::printf("volume %d (%s): track length %.6g a particle\n", volume.id,
+                volume.material.c_str(), lengths[static_cast<std::size_t>(volume.id)] / particles);
   }
   const unsigned lost_count = download(stream, lost)[0];
   std::printf("lost: %u\n", lost_count);

@@ -24,15 +24,16 @@ struct SceneData;
 
 enum class Precision : std::uint8_t {
   f64,
-  f32,  ///< faster on most GPUs and still watertight; distances are good to about 1e-6 of the
-        ///< model's size
+  /// Faster on most GPUs. Distances are good to about 1e-6 of the model's size, and a ray that
+  /// starts that near a wall may be taken to start beyond it.
+  f32,
 };
 
 struct RayOptions {
   Orientation orientation = Orientation::exiting;
   double limit = std::numeric_limits<double>::infinity();  ///< hits have 0 <= distance <= limit
-  std::span<const std::uint32_t> history =
-      {};  // NOLINT(*-redundant-member-init): triangles to skip
+  // NOLINTNEXTLINE(*-redundant-member-init): lets callers omit it
+  std::span<const std::uint32_t> history = {};  ///< triangles to skip
   Precision precision = Precision::f64;
 };
 

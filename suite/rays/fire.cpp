@@ -140,7 +140,8 @@ void register_ray_fire(Registry& registry) {
       return [&job, scene = scene_of(setup)](Stream& stream) {
         fire(stream, scene, job.volume, job.rays, job.hits, {.precision = job.precision});
         // In f32 an origin next to the wall can round to its other side.
-        job.promise = {.precision = job.precision, .is_watertight = job.precision == Precision::f64};
+        job.promise = {.precision = job.precision,
+                       .is_watertight = job.precision == Precision::f64};
       };
     });
   }

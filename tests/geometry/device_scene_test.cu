@@ -30,17 +30,21 @@ __global__ void ask_everything(cu::DeviceScene scene, const Ray* rays, Findings*
   found.normal = found.hit.surface != 0 ? scene.normal(found.volume, found.hit) : Vec3{};
 }
 
-auto is_same_hit(const Hit& hit) { return testing::FieldsAre(hit.distance, hit.surface, hit.triangle); }
+auto is_same_hit(const Hit& hit) {
+  return testing::FieldsAre(hit.distance, hit.surface, hit.triangle);
+}
 
 void expect_as_on_host(const Scene& host, const Ray& ray, const Findings& found) {
   const std::int32_t volume = host.find_volume(ray);
   const Hit hit = host.fire(volume, ray);
-  const Hit after = host.fire(volume, ray, {.orientation = Orientation::any, .limit = 15, .history = {&hit.triangle, 1}});
+  const Hit after = host.fire(
+      volume, ray, {.orientation = Orientation::any, .limit = 15, .history = {&hit.triangle, 1}});
   const bool is_miss = hit.surface == 0;
   const Vec3 normal = is_miss ? Vec3{} : host.model().normal(volume, hit.triangle);
-  EXPECT_THAT(found, testing::FieldsAre(volume, is_miss ? -1 : host.model().next_volume(volume, hit.surface), true,
-                                        host.closest(volume, ray.origin), is_same_hit(hit), is_same_hit(after),
-                                        testing::FieldsAre(normal.x, normal.y, normal.z)));
+  EXPECT_THAT(found, testing::FieldsAre(
+                         volume, is_miss ? -1 : host.model().next_volume(volume, hit.surface), true,
+                         host.closest(volume, ray.origin), is_same_hit(hit), is_same_hit(after),
+                         testing::FieldsAre(normal.x, normal.y, normal.z)));
 }
 
 using CudaScene = OnScene;
@@ -52,7 +56,8 @@ TEST_P(CudaScene, AnswersAKernelAsTheHostDoes) {
   const std::vector<Ray> rays = random_rays(500, 9, {5, 0, 0});
   const auto on_gpu = on_device(rays);
   const auto findings = poisoned<Findings>(rays.size());
-  ask_everything<<<static_cast<unsigned>(rays.size()), 1, 0, cu::handle(stream())>>>(cu::DeviceScene(scene), on_gpu.data(), findings.data());
+  ask_everything<<<static_cast<unsigned>(rays.size()), 1, 0, cu::handle(stream())>>>(
+      cu::DeviceScene(scene), on_gpu.data(), findings.data());
   const std::vector<Findings> found = download(stream(), findings);
   for (std::size_t i = 0; i < rays.size(); ++i) {
     expect_as_on_host(host, rays[i], found[i]);
@@ -74,7 +79,8 @@ TEST_P(CudaScene, ReplaysASortedBatchFromAGraph) {
     const std::vector<Ray> asked = random_rays(rays.size(), 4, {}, seed);
     upload(stream(), asked, rays);
     cu::check(cudaGraphLaunch(replay, cu::handle(stream())), "replay");
-    EXPECT_TRUE(std::ranges::equal(download(stream(), hits), fired(scene, 1, asked), {}, &Hit::distance, &Hit::distance));
+    EXPECT_TRUE(std::ranges::equal(download(stream(), hits), fired(scene, 1, asked), {},
+                                   &Hit::distance, &Hit::distance));
   }
   cudaGraphExecDestroy(replay);
   cudaGraphDestroy(graph);

@@ -70,8 +70,9 @@ TEST(Readers, TakeTextAsOtherSystemsWriteIt) {
   for (const auto& [name, text] : text_files(cube(5))) {
     for (const std::string& variant :
          {replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), replaced(text, "\n", " \n\n"),
-          replaced(text, " ", " \t"), replaced(text, " 5 5 5", " +5 5. 0.5E+001"), "\xEF\xBB\xBF" + text,
-          as_utf16(text), text.substr(0, text.size() - 1), replaced(text, "vertex", "VERTEX")}) {
+          replaced(text, " ", " \t"), replaced(text, " 5 5 5", " +5 5. 0.5E+001"),
+          "\xEF\xBB\xBF" + text, as_utf16(text), text.substr(0, text.size() - 1),
+          replaced(text, "vertex", "VERTEX")}) {
       EXPECT_EQ(load_model(name, variant).hash(), hash) << variant;
     }
   }

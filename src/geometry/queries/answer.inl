@@ -19,7 +19,8 @@ PEAKLINE_FUNCTION void store_hit(int query, const Batch* batch, uint64_t index, 
   }
 }
 
-PEAKLINE_FUNCTION void answer(int query, const SceneView* scene, const Batch* batch, uint64_t index) {
+PEAKLINE_FUNCTION void answer(int query, const SceneView* scene, const Batch* batch,
+                              uint64_t index) {
   const int32_t volume = volume_of(batch, index);
   if (query == query_closest) {
     const Vec3 point = ((PEAKLINE_GLOBAL const Vec3*)batch->inputs)[index];
@@ -35,6 +36,7 @@ PEAKLINE_FUNCTION void answer(int query, const SceneView* scene, const Batch* ba
     ((PEAKLINE_GLOBAL Track*)batch->answers)[index] =
         track(scene, ray, batch->segments + index * batch->segments_each, batch->segments_each);
   } else {
-    store_hit(query, batch, index, fire(scene, volume, ray, filter_of(batch, index), query == query_occluded));
+    store_hit(query, batch, index,
+              fire(scene, volume, ray, filter_of(batch, index), query == query_occluded));
   }
 }

@@ -17,25 +17,32 @@ T* pointer_or_null(Span<T> span) {
   return span.empty() ? nullptr : span.data();
 }
 
-void require_one_each(std::string_view name, std::string_view what, std::size_t size, std::size_t count) {
+void require_one_each(std::string_view name, std::string_view what, std::size_t size,
+                      std::size_t count) {
   if (size != count) {
-    throw InvalidArgument(fmt::format("{}: there are {} queries but {} {}", name, count, size, what));
+    throw InvalidArgument(
+        fmt::format("{}: there are {} queries but {} {}", name, count, size, what));
   }
 }
 
-void require_as_many_each(std::string_view name, std::string_view what, std::size_t size, std::size_t count) {
+void require_as_many_each(std::string_view name, std::string_view what, std::size_t size,
+                          std::size_t count) {
   if (size != 0 && (count == 0 || size % count != 0)) {
-    throw InvalidArgument(fmt::format("{}: {} {} do not divide evenly among {} rays", name, size, what, count));
+    throw InvalidArgument(
+        fmt::format("{}: {} {} do not divide evenly among {} rays", name, size, what, count));
   }
 }
 
-void require_sound(std::string_view name, const Stream& stream, const Scene& scene, const BatchCall& call) {
+void require_sound(std::string_view name, const Stream& stream, const Scene& scene,
+                   const BatchCall& call) {
   if (&stream.device().impl() != &scene.device().impl()) {
-    throw InvalidArgument(fmt::format("{}: the stream is on {} and the scene on {}; build it for stream.device()", name,
-                                      stream.device().info().id, scene.device().info().id));
+    throw InvalidArgument(
+        fmt::format("{}: the stream is on {} and the scene on {}; build it for stream.device()",
+                    name, stream.device().info().id, scene.device().info().id));
   }
   const BatchOptions& options = call.options;
-  for (const Bytes& input : {call.inputs.bytes(), call.volume.each.bytes(), options.limits.bytes(), options.history.bytes()}) {
+  for (const Bytes& input : {call.inputs.bytes(), call.volume.each.bytes(), options.limits.bytes(),
+                             options.history.bytes()}) {
     require_on_stream(name, stream, input);
     require_apart(name, input, call.answers);
     require_apart(name, input, call.segments.bytes());
@@ -57,8 +64,9 @@ void require_sound(std::string_view name, const Stream& stream, const Scene& sce
 }
 
 template <class Input, class Answer>
-void submit(std::string_view name, int query, Stream& stream, const Scene& scene, const InVolume& volume,
-            Span<const Input> inputs, Span<Answer> answers, const BatchOptions& options = {}, Span<Segment> segments = {}) {
+void submit(std::string_view name, int query, Stream& stream, const Scene& scene,
+            const InVolume& volume, Span<const Input> inputs, Span<Answer> answers,
+            const BatchOptions& options = {}, Span<Segment> segments = {}) {
   const BatchCall call{.query = query,
                        .count = inputs.size(),
                        .inputs = Span<const double>(inputs.bytes()),
@@ -101,28 +109,33 @@ rays::Batch BatchCall::with_pointers() const {
 using detail::submit;
 namespace rays = detail::rays;
 
-void fire(Stream& stream, const Scene& scene, InVolume volume, Span<const Ray> rays, Span<Hit> hits, const BatchOptions& options) {
+void fire(Stream& stream, const Scene& scene, InVolume volume, Span<const Ray> rays, Span<Hit> hits,
+          const BatchOptions& options) {
   submit("fire", rays::query_fire, stream, scene, volume, rays, hits, options);
 }
 
-void occluded(Stream& stream, const Scene& scene, InVolume volume, Span<const Ray> rays, Span<std::uint8_t> answers,
-              const BatchOptions& options) {
+void occluded(Stream& stream, const Scene& scene, InVolume volume, Span<const Ray> rays,
+              Span<std::uint8_t> answers, const BatchOptions& options) {
   submit("occluded", rays::query_occluded, stream, scene, volume, rays, answers, options);
 }
 
-void contains(Stream& stream, const Scene& scene, InVolume volume, Span<const Ray> rays, Span<std::uint8_t> answers) {
+void contains(Stream& stream, const Scene& scene, InVolume volume, Span<const Ray> rays,
+              Span<std::uint8_t> answers) {
   submit("contains", rays::query_contains, stream, scene, volume, rays, answers);
 }
 
-void find_volume(Stream& stream, const Scene& scene, Span<const Ray> rays, Span<std::int32_t> volumes) {
+void find_volume(Stream& stream, const Scene& scene, Span<const Ray> rays,
+                 Span<std::int32_t> volumes) {
   submit("find_volume", rays::query_find_volume, stream, scene, complement, rays, volumes);
 }
 
-void closest(Stream& stream, const Scene& scene, InVolume volume, Span<const Vec3> points, Span<double> distances) {
+void closest(Stream& stream, const Scene& scene, InVolume volume, Span<const Vec3> points,
+             Span<double> distances) {
   submit("closest", rays::query_closest, stream, scene, volume, points, distances);
 }
 
-void track(Stream& stream, const Scene& scene, Span<const Ray> rays, Span<Track> tracks, Span<Segment> segments) {
+void track(Stream& stream, const Scene& scene, Span<const Ray> rays, Span<Track> tracks,
+           Span<Segment> segments) {
   submit("track", rays::query_track, stream, scene, complement, rays, tracks, {}, segments);
 }
 

@@ -24,7 +24,9 @@ struct BatchCall {
 
   /// How many doubles make one input.
   [[nodiscard]] std::uint32_t width() const { return query == rays::query_closest ? 3 : 6; }
-  [[nodiscard]] std::uint32_t history_length() const { return static_cast<std::uint32_t>(options.history.size() / count); }
+  [[nodiscard]] std::uint32_t history_length() const {
+    return static_cast<std::uint32_t>(options.history.size() / count);
+  }
   [[nodiscard]] std::uint32_t segments_each() const {
     return static_cast<std::uint32_t>(std::min<std::size_t>(segments.size() / count, UINT32_MAX));
   }
@@ -46,7 +48,8 @@ struct Binning {
 
 // Chosen on an H100 with 80M rays from a point: 4.0e9 rays/s, against 2.4e9 unsorted and 3.4e9 with
 // four queries a bin, when the scatter's writes no longer meet in L2.
-inline constexpr Binning gpu_binning{.smallest_piece = 1U << 18U, .largest_piece = 1U << 25U, .queries_per_bin = 64};
+inline constexpr Binning gpu_binning{
+    .smallest_piece = 1U << 18U, .largest_piece = 1U << 25U, .queries_per_bin = 64};
 
 /// Calls `visitor(query, Real{})` with the query as a compile-time constant.
 template <class Visitor>
@@ -66,6 +69,7 @@ void answer_cuda(Stream& stream, const SceneData& scene, const BatchCall& call);
 void answer_opencl(Stream& stream, const SceneData& scene, const BatchCall& call);
 
 /// The first query of `batch`, on this thread.
-void answer_one_cpu(const SceneData& scene, int query, Precision precision, const rays::Batch& batch);
+void answer_one_cpu(const SceneData& scene, int query, Precision precision,
+                    const rays::Batch& batch);
 
 }  // namespace peakline::detail

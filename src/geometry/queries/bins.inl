@@ -1,12 +1,13 @@
-// Sorts a batch roughly, so that rays traced together visit the same nodes. Only speed depends on it.
-// An input is `width` doubles: a point, or a ray.
+// Sorts a batch roughly, so that rays traced together visit the same nodes. Only speed depends on
+// it. An input is `width` doubles: a point, or a ray.
 
 PEAKLINE_FUNCTION float clamped(float value, float low, float high) {
   return value > low ? (value < high ? value : high) : low;  // NaN gives `low`
 }
 
 // The origin in the frame, and the direction on an unfolded octahedron, all within [-1, 1].
-PEAKLINE_FUNCTION void locate(const SceneView* scene, PEAKLINE_GLOBAL const double* input, uint32_t width, float* place) {
+PEAKLINE_FUNCTION void locate(const SceneView* scene, PEAKLINE_GLOBAL const double* input,
+                              uint32_t width, float* place) {
   const Vec3 origin = in_frame(scene, *(PEAKLINE_GLOBAL const Vec3*)input);
   place[0] = clamped((float)origin.x, -1, 1);
   place[1] = clamped((float)origin.y, -1, 1);
@@ -25,8 +26,8 @@ PEAKLINE_FUNCTION void locate(const SceneView* scene, PEAKLINE_GLOBAL const doub
 }
 
 // Gives each bit to the coordinate in which a sample of the batch is then most spread.
-PEAKLINE_FUNCTION BinPlan plan_bins(const SceneView* scene, PEAKLINE_GLOBAL const double* inputs, uint32_t width,
-                                    uint32_t count, uint32_t bits) {
+PEAKLINE_FUNCTION BinPlan plan_bins(const SceneView* scene, PEAKLINE_GLOBAL const double* inputs,
+                                    uint32_t width, uint32_t count, uint32_t bits) {
   BinPlan plan = {{1, 1, 1, 1, 1}, {0}, {0}, {0}};
   float high[5] = {-1, -1, -1, -1, -1};
   const uint32_t samples = 64;
@@ -69,7 +70,8 @@ PEAKLINE_FUNCTION uint32_t bin_of(const SceneView* scene, PEAKLINE_GLOBAL const 
   locate(scene, input, width, place);
   uint32_t bin = 0;
   for (int axis = 0; axis < 5; ++axis) {
-    uint32_t cell = (uint32_t)clamped((place[axis] - plan->low[axis]) * plan->cells_per_unit[axis], 0, plan->last_cell[axis]);
+    uint32_t cell = (uint32_t)clamped((place[axis] - plan->low[axis]) * plan->cells_per_unit[axis],
+                                      0, plan->last_cell[axis]);
     for (uint32_t left = plan->bits[axis]; left != 0; left &= left - 1, cell >>= 1U) {
       bin |= (left & (0U - left)) * (cell & 1U);
     }

@@ -20,7 +20,8 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Chosen on an AMD Zen 3.
-constexpr Binning binning{.smallest_piece = 1U << 14U, .largest_piece = 1U << 19U, .queries_per_bin = 8};
+constexpr Binning binning{
+    .smallest_piece = 1U << 14U, .largest_piece = 1U << 19U, .queries_per_bin = 64};
 
 template <class Real>
 struct Tracer {
@@ -47,8 +48,12 @@ struct Tracer {
 class Queue {
  public:
   Queue(const BatchCall& call, std::size_t first, std::vector<std::uint32_t> order)
-      : inputs_(call.inputs.data()), width_(call.width()), answers_(static_cast<char*>(address_of(call.answers))),
-        answer_bytes_(call.answers.size / call.count), first_(first), order_(std::move(order)) {}
+      : inputs_(call.inputs.data()),
+        width_(call.width()),
+        answers_(static_cast<char*>(address_of(call.answers))),
+        answer_bytes_(call.answers.size / call.count),
+        first_(first),
+        order_(std::move(order)) {}
 
   [[nodiscard]] bool is_empty() const { return taken_ == order_.size(); }
 
@@ -93,7 +98,8 @@ void answer_all(const SceneView& scene, const Batch& batch, Queue& queue) {
 }
 
 /// The indices of `count` inputs, by bin.
-std::vector<std::uint32_t> sort_into_bins(const SceneView& scene, const double* inputs, std::uint32_t width, std::uint32_t count) {
+std::vector<std::uint32_t> sort_into_bins(const SceneView& scene, const double* inputs,
+                                          std::uint32_t width, std::uint32_t count) {
   std::vector<std::uint32_t> order(count);
   if (count < binning.smallest_piece) {
     std::iota(order.begin(), order.end(), 0U);
@@ -114,9 +120,12 @@ std::vector<std::uint32_t> sort_into_bins(const SceneView& scene, const double* 
   return order;
 }
 
-void answer_piece(const SceneView& scene, const BatchCall& call, std::size_t first, std::size_t count) {
+void answer_piece(const SceneView& scene, const BatchCall& call, std::size_t first,
+                  std::size_t count) {
   const Batch batch = call.with_pointers();
-  Queue queue(call, first, sort_into_bins(scene, batch.inputs + first * call.width(), call.width(), static_cast<std::uint32_t>(count)));
+  Queue queue(call, first,
+              sort_into_bins(scene, batch.inputs + first * call.width(), call.width(),
+                             static_cast<std::uint32_t>(count)));
   visit_query(call.query, call.options.precision, [&]<class Query, class Real>(Query, Real) {
     answer_all<Query::value, Real>(scene, batch, queue);
   });
@@ -126,7 +135,8 @@ void answer_piece(const SceneView& scene, const BatchCall& call, std::size_t fir
 
 void answer_batch(const SceneView& scene, const BatchCall& call) {
   constexpr std::size_t worth_a_thread = 64;
-  const std::size_t pieces = round_up(divide_up(call.count, binning.largest_piece), cpu::thread_count());
+  const std::size_t pieces =
+      round_up(divide_up(call.count, binning.largest_piece), cpu::thread_count());
   const std::size_t size = std::max(divide_up(call.count, pieces), worth_a_thread);
   for_each_in_turn(divide_up(call.count, size), [&](std::size_t piece) {
     answer_piece(scene, call, piece * size, std::min(size, call.count - piece * size));
@@ -134,7 +144,9 @@ void answer_batch(const SceneView& scene, const BatchCall& call) {
 }
 
 void answer_first(const SceneView& scene, int query, Precision precision, const Batch& batch) {
-  visit_query(query, precision, [&]<class Query, class Real>(Query, Real) { answer_one<Query::value, Real>(scene, batch, 0); });
+  visit_query(query, precision, [&]<class Query, class Real>(Query, Real) {
+    answer_one<Query::value, Real>(scene, batch, 0);
+  });
 }
 
 }  // namespace peakline::detail::rays::HWY_NAMESPACE
@@ -155,9 +167,12 @@ auto best_answer_first() { return &HWY_DYNAMIC_DISPATCH(answer_first); }
 }  // namespace
 }  // namespace rays
 
-void answer_cpu(const SceneData& scene, const BatchCall& call) { rays::best_answer_batch()(scene.view, call); }
+void answer_cpu(const SceneData& scene, const BatchCall& call) {
+  rays::best_answer_batch()(scene.view, call);
+}
 
-void answer_one_cpu(const SceneData& scene, int query, Precision precision, const rays::Batch& batch) {
+void answer_one_cpu(const SceneData& scene, int query, Precision precision,
+                    const rays::Batch& batch) {
   rays::best_answer_first()(scene.view, query, precision, batch);
 }
 

@@ -28,7 +28,9 @@ struct OrderScratch {
 
   /// Zero for a piece that is not worth sorting.
   [[nodiscard]] static std::size_t words_for(std::size_t count) {
-    return count < gpu_binning.smallest_piece ? 0 : plan_words + (std::size_t{1} << gpu_binning.bits_for(count)) + 2 * count;
+    return count < gpu_binning.smallest_piece
+               ? 0
+               : plan_words + (std::size_t{1} << gpu_binning.bits_for(count)) + 2 * count;
   }
 
   /// The plan comes first, since an OpenCL span counts its offset in whole elements.

@@ -31,7 +31,8 @@ void set_frame(const Mesh& mesh, SceneView& view) {
     }
   }
   const double reach = std::max({high.x - low.x, high.y - low.y, high.z - low.z}) / 2;
-  view.centre = reach >= 0 ? Vec3{(low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2} : Vec3{};
+  view.centre =
+      reach >= 0 ? Vec3{(low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2} : Vec3{};
   view.scale = reach > 0 && std::isnormal(reach) ? std::ldexp(0.5, -std::ilogb(reach)) : 1;
 }
 
@@ -51,7 +52,8 @@ Facets make_facets(const Mesh& mesh, const SceneView& view) {
         const std::array<double, 3> at = coordinates(mesh.vertices[mesh.triangles[index][corner]]);
         for (std::size_t axis = 0; axis < 3; ++axis) {
           facets.f64[index].corners[corner][axis] = at[axis];
-          facets.f32[index].corners[corner][axis] = static_cast<float>((at[axis] - centre[axis]) * view.scale);
+          facets.f32[index].corners[corner][axis] =
+              static_cast<float>((at[axis] - centre[axis]) * view.scale);
         }
       }
     }
@@ -75,13 +77,16 @@ Box box_of(const StoredFacet<float>& facet) {
 }
 
 /// A tree for each row of `volumes`, then one of all the triangles, then one of the volumes.
-std::vector<std::vector<Leaf>> make_leaves(const Mesh& mesh, const Facets& facets, const std::vector<rays::Row>& volumes) {
+std::vector<std::vector<Leaf>> make_leaves(const Mesh& mesh, const Facets& facets,
+                                           const std::vector<rays::Row>& volumes) {
   const auto tree_of = [&](std::int32_t volume) {
-    return static_cast<std::size_t>(std::ranges::lower_bound(volumes, volume, {}, &rays::Row::id) - volumes.begin());
+    return static_cast<std::size_t>(std::ranges::lower_bound(volumes, volume, {}, &rays::Row::id) -
+                                    volumes.begin());
   };
   std::vector<std::size_t> sizes(volumes.size() + 1);
   for (const Surface& surface : mesh.surfaces) {
-    for (const std::size_t tree : {tree_of(surface.forward_volume), tree_of(surface.reverse_volume), volumes.size()}) {
+    for (const std::size_t tree :
+         {tree_of(surface.forward_volume), tree_of(surface.reverse_volume), volumes.size()}) {
       sizes[tree] += surface.triangle_count;
     }
   }
@@ -94,8 +99,10 @@ std::vector<std::vector<Leaf>> make_leaves(const Mesh& mesh, const Facets& facet
   for (const Surface& surface : mesh.surfaces) {
     const std::size_t forward = tree_of(surface.forward_volume);
     const std::size_t reverse = tree_of(surface.reverse_volume);
-    for (std::size_t index = surface.first_triangle; index < surface.first_triangle + surface.triangle_count; ++index) {
-      const Leaf leaf{.box = box_of(facets.f32[index]), .child = static_cast<std::uint32_t>(index) | rays::leaf_bit};
+    for (std::size_t index = surface.first_triangle;
+         index < surface.first_triangle + surface.triangle_count; ++index) {
+      const Leaf leaf{.box = box_of(facets.f32[index]),
+                      .child = static_cast<std::uint32_t>(index) | rays::leaf_bit};
       trees.back().push_back(leaf);
       trees[forward].push_back(leaf);
       trees[reverse].push_back({.box = leaf.box, .child = leaf.child | rays::reversed_bit});
@@ -126,7 +133,8 @@ void require_supported(const Mesh& mesh, const DeviceInfo& device) {
   }
   constexpr std::size_t most = rays::index_mask / 2;  // three trees' nodes must have indices too
   if (std::max(mesh.triangles.size(), mesh.volumes.size()) > most) {
-    throw InvalidArgument(fmt::format("a scene takes at most {} triangles, and the model has {}", most, mesh.triangles.size()));
+    throw InvalidArgument(fmt::format("a scene takes at most {} triangles, and the model has {}",
+                                      most, mesh.triangles.size()));
   }
 }
 
@@ -152,14 +160,15 @@ std::shared_ptr<const SceneData> build_scene(Model model, const Device& device) 
   std::vector<rays::Node> nodes = build_trees(make_leaves(mesh, facets, volumes));
 
   Stream stream(device);
-  auto scene = std::make_shared<SceneData>(SceneData{.model = std::move(model),
-                                                     .device = device,
-                                                     .nodes = move_to_device(stream, nodes),
-                                                     .facets_f64 = move_to_device(stream, facets.f64),
-                                                     .facets_f32 = move_to_device(stream, facets.f32),
-                                                     .volumes = move_to_device(stream, volumes),
-                                                     .surfaces = move_to_device(stream, surfaces),
-                                                     .view = view});
+  auto scene =
+      std::make_shared<SceneData>(SceneData{.model = std::move(model),
+                                            .device = device,
+                                            .nodes = move_to_device(stream, nodes),
+                                            .facets_f64 = move_to_device(stream, facets.f64),
+                                            .facets_f32 = move_to_device(stream, facets.f32),
+                                            .volumes = move_to_device(stream, volumes),
+                                            .surfaces = move_to_device(stream, surfaces),
+                                            .view = view});
   if (device.backend() != Backend::opencl) {
     scene->view.nodes = scene->nodes.data();
     scene->view.facets_f64 = scene->facets_f64.data();
@@ -173,14 +182,16 @@ std::shared_ptr<const SceneData> build_scene(Model model, const Device& device) 
 }  // namespace
 }  // namespace detail
 
-Scene::Scene(Model model, const Device& device) : data_(detail::build_scene(std::move(model), device)) {}
+Scene::Scene(Model model, const Device& device)
+    : data_(detail::build_scene(std::move(model), device)) {}
 
 const Model& Scene::model() const { return data_->model; }
 Device Scene::device() const { return data_->device; }
 
 std::size_t Scene::size_bytes() const {
-  return data_->nodes.size_bytes() + data_->facets_f64.size_bytes() + data_->facets_f32.size_bytes() +
-         data_->volumes.size_bytes() + data_->surfaces.size_bytes();
+  return data_->nodes.size_bytes() + data_->facets_f64.size_bytes() +
+         data_->facets_f32.size_bytes() + data_->volumes.size_bytes() +
+         data_->surfaces.size_bytes();
 }
 
 }  // namespace peakline

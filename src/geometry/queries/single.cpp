@@ -14,7 +14,8 @@ namespace rays = detail::rays;
 
 void require_finite(const Vec3& vector, std::string_view what) {
   if (!std::isfinite(vector.x) || !std::isfinite(vector.y) || !std::isfinite(vector.z)) {
-    throw InvalidArgument(fmt::format("the {} ({}, {}, {}) is not finite", what, vector.x, vector.y, vector.z));
+    throw InvalidArgument(
+        fmt::format("the {} ({}, {}, {}) is not finite", what, vector.x, vector.y, vector.z));
   }
 }
 
@@ -29,10 +30,11 @@ void require_valid(const Ray& ray) {
 }
 
 template <class Answer, class Input>
-Answer ask(const Scene& scene, int query, std::int32_t volume, const Input& input, const RayOptions& options = {},
-           std::span<Segment> segments = {}) {
+Answer ask(const Scene& scene, int query, std::int32_t volume, const Input& input,
+           const RayOptions& options = {}, std::span<Segment> segments = {}) {
   if (scene.device().backend() != Backend::cpu) {
-    throw InvalidArgument(fmt::format("single queries need a scene on the cpu, not on {}", scene.device().info().id));
+    throw InvalidArgument(
+        fmt::format("single queries need a scene on the cpu, not on {}", scene.device().info().id));
   }
   require_valid(input);
   if (volume != complement && !scene.model().has_volume(volume)) {
@@ -42,18 +44,19 @@ Answer ask(const Scene& scene, int query, std::int32_t volume, const Input& inpu
     throw InvalidArgument("the limit is NaN");
   }
   Answer answer{};
-  detail::answer_one_cpu(scene.data(), query, options.precision,
-                         {.inputs = reinterpret_cast<const double*>(&input),
-                          .volumes = nullptr,
-                          .limits = nullptr,
-                          .answers = &answer,
-                          .segments = segments.data(),
-                          .filter = {.orientation = static_cast<int>(options.orientation),
-                                     .limit = options.limit,
-                                     .history = options.history.data(),
-                                     .history_length = static_cast<std::uint32_t>(options.history.size())},
-                          .volume = volume,
-                          .segments_each = static_cast<std::uint32_t>(segments.size())});
+  detail::answer_one_cpu(
+      scene.data(), query, options.precision,
+      {.inputs = reinterpret_cast<const double*>(&input),
+       .volumes = nullptr,
+       .limits = nullptr,
+       .answers = &answer,
+       .segments = segments.data(),
+       .filter = {.orientation = static_cast<int>(options.orientation),
+                  .limit = options.limit,
+                  .history = options.history.data(),
+                  .history_length = static_cast<std::uint32_t>(options.history.size())},
+       .volume = volume,
+       .segments_each = static_cast<std::uint32_t>(segments.size())});
   return answer;
 }
 
@@ -84,8 +87,9 @@ std::vector<Segment> Scene::track(const Ray& ray) const {
   std::vector<Segment> segments(usually_enough);
   const auto found = ask<Track>(*this, rays::query_track, complement, ray, {}, segments);
   if (found.lost_in != complement) {
-    throw Error(fmt::format("the ray is lost in volume {} (material '{}'), whose boundary has a hole", found.lost_in,
-                            model().material(found.lost_in)));
+    throw Error(
+        fmt::format("the ray is lost in volume {} (material '{}'), whose boundary has a hole",
+                    found.lost_in, model().material(found.lost_in)));
   }
   segments.resize(found.segments);
   if (found.segments > usually_enough) {

@@ -20,7 +20,9 @@ struct Bin {
   }
 
   /// Leaves cost by the node, which holds four; that keeps the lowest nodes full.
-  [[nodiscard]] float cost() const { return box.half_area() * static_cast<float>(divide_up(count, 4)); }
+  [[nodiscard]] float cost() const {
+    return box.half_area() * static_cast<float>(divide_up(count, 4));
+  }
 };
 
 template <std::size_t BinCount>
@@ -51,7 +53,8 @@ struct Cut {
 };
 
 template <std::size_t BinCount>
-void improve_cut(const std::array<Bin, BinCount>& bins, std::size_t axis, std::size_t total, Cut& best) {
+void improve_cut(const std::array<Bin, BinCount>& bins, std::size_t axis, std::size_t total,
+                 Cut& best) {
   std::array<float, BinCount> cost_above{};
   Bin above;
   for (std::size_t bin = BinCount - 1; bin > 0; --bin) {
@@ -89,8 +92,9 @@ std::array<Cluster, 2> split_with_bins(const Cluster& cluster) {
   if (cut.first_bin_above == 0) {  // the centres coincide
     return split_in_half(cluster);
   }
-  const auto upper = std::ranges::partition(
-      cluster.leaves, [&](const Leaf& leaf) { return binning.bins_of(leaf)[cut.axis] < cut.first_bin_above; });
+  const auto upper = std::ranges::partition(cluster.leaves, [&](const Leaf& leaf) {
+    return binning.bins_of(leaf)[cut.axis] < cut.first_bin_above;
+  });
   return parts_at(cluster.leaves, cluster.leaves.size() - upper.size());
 }
 
@@ -113,9 +117,11 @@ std::array<Cluster, 2> split_by_area(const Cluster& cluster) {
 
 std::array<Cluster, 2> split_in_half(const Cluster& cluster) {
   const Float4 extent = cluster.doubled_centres.high - cluster.doubled_centres.low;
-  const int axis = std::ranges::max({0, 1, 2}, {}, [&](int candidate) { return extent[candidate]; });
+  const int axis =
+      std::ranges::max({0, 1, 2}, {}, [&](int candidate) { return extent[candidate]; });
   const std::size_t half = cluster.leaves.size() / 2;
-  std::ranges::nth_element(cluster.leaves, cluster.leaves.begin() + static_cast<std::ptrdiff_t>(half), {},
+  std::ranges::nth_element(cluster.leaves,
+                           cluster.leaves.begin() + static_cast<std::ptrdiff_t>(half), {},
                            [&](const Leaf& leaf) { return leaf.box.doubled_centre()[axis]; });
   return parts_at(cluster.leaves, half);
 }

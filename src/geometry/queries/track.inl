@@ -45,7 +45,8 @@ PEAKLINE_FUNCTION int32_t present_volume(const Ledger* ledger) {
 }
 
 // Moves on to the next crossing by distance and then triangle. Past the last, the sense is 0.
-PEAKLINE_FUNCTION void advance(const SceneView* scene, const Line* line, Crossing* crossing, uint32_t* triangle, Pending* stack) {
+PEAKLINE_FUNCTION void advance(const SceneView* scene, const Line* line, Crossing* crossing,
+                               uint32_t* triangle, Pending* stack) {
   const double passed = crossing->distance;
   const uint32_t passed_triangle = *triangle;
   const float from = (float)(passed * scene->scale);
@@ -53,7 +54,8 @@ PEAKLINE_FUNCTION void advance(const SceneView* scene, const Line* line, Crossin
   uint32_t size = 0;
   crossing->distance = INFINITY;
   crossing->sense = 0;
-  for (uint32_t leaf = scene->root_of_triangles; (leaf = next_leaf(scene, line, leaf, from, limit, stack, &size)) != no_child;
+  for (uint32_t leaf = scene->root_of_triangles;
+       (leaf = next_leaf(scene, line, leaf, from, limit, stack, &size)) != no_child;
        leaf = no_child) {
     const Crossing next = cross_leaf(scene, line, leaf);
     const uint32_t index = leaf & index_mask;
@@ -75,7 +77,8 @@ PEAKLINE_FUNCTION void record_crossing(Ledger* ledger, Row surface, int sense) {
   }
 }
 
-PEAKLINE_FUNCTION Track track(const SceneView* scene, Ray ray, PEAKLINE_GLOBAL Segment* segments, uint32_t capacity) {
+PEAKLINE_FUNCTION Track track(const SceneView* scene, Ray ray, PEAKLINE_GLOBAL Segment* segments,
+                              uint32_t capacity) {
   Track result = {0, unknown_volume};
   if (!is_valid(ray)) {
     return result;
@@ -87,13 +90,14 @@ PEAKLINE_FUNCTION Track track(const SceneView* scene, Ray ray, PEAKLINE_GLOBAL S
   ledger.count = 0;
   ledger.dropped = complement;
   int32_t holder = complement;
-  for (uint32_t start = scene->root_of_volumes; (holder = next_holder(scene, &line, start, stack, &size)) != complement;
-       start = no_child) {
+  for (uint32_t start = scene->root_of_volumes;
+       (holder = next_holder(scene, &line, start, stack, &size)) != complement; start = no_child) {
     record(&ledger, holder, 1);
   }
 
   // A gap no longer than this, as between volumes that touch, is rounding error and no segment.
-  const double sliver = 0x1p-44 * (1 / scene->scale + largest_magnitude(ray.origin) + largest_magnitude(scene->centre));
+  const double sliver = 0x1p-44 * (1 / scene->scale + largest_magnitude(ray.origin) +
+                                   largest_magnitude(scene->centre));
   Crossing crossing = {0, 0};
   uint32_t triangle = no_triangle;
   for (double start = 0;;) {
@@ -101,8 +105,10 @@ PEAKLINE_FUNCTION Track track(const SceneView* scene, Ray ray, PEAKLINE_GLOBAL S
     if (crossing.sense == 0) {
       break;
     }
-    const Segment segment = {crossing.distance - start, present_volume(&ledger), facet_at(scene, triangle)->surface};
-    record_crossing(&ledger, *find_row(scene->surfaces, scene->surface_count, segment.surface), crossing.sense);
+    const Segment segment = {crossing.distance - start, present_volume(&ledger),
+                             facet_at(scene, triangle)->surface};
+    record_crossing(&ledger, *find_row(scene->surfaces, scene->surface_count, segment.surface),
+                    crossing.sense);
     if (present_volume(&ledger) != segment.volume && segment.length > sliver) {
       if (result.segments < capacity) {
         segments[result.segments] = segment;

@@ -50,7 +50,8 @@ Children divide(const Task& task) {
   };
   children.clusters[0] = task.cluster;
   for (children.count = 1; children.count < width; ++children.count) {
-    Cluster& next = *std::ranges::max_element(std::span(children.clusters).first(children.count), {}, urgency);
+    Cluster& next =
+        *std::ranges::max_element(std::span(children.clusters).first(children.count), {}, urgency);
     const std::array<Cluster, 2> parts = must_halve ? split_in_half(next) : split_by_area(next);
     next = parts[0];
     children.clusters[children.count] = parts[1];
@@ -63,7 +64,8 @@ Node node_around(const Children& children) {
   Node node{};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     node.planes[2 * axis] = {a.box.low[axis], b.box.low[axis], c.box.low[axis], d.box.low[axis]};
-    node.planes[2 * axis + 1] = {a.box.high[axis], b.box.high[axis], c.box.high[axis], d.box.high[axis]};
+    node.planes[2 * axis + 1] = {a.box.high[axis], b.box.high[axis], c.box.high[axis],
+                                 d.box.high[axis]};
   }
   std::ranges::fill(node.children, rays::no_child);
   return node;
@@ -86,7 +88,8 @@ Part make_part(const Task& top) {
       node.children[slot] = cluster.leaves[0].child;
       if (cluster.leaves.size() > 1) {
         node.children[slot] = static_cast<std::uint32_t>(part.nodes.size());
-        (is_large ? part.left_over : tasks).push_back({.cluster = cluster, .node = part.nodes.size(), .level = task.level + 1});
+        (is_large ? part.left_over : tasks)
+            .push_back({.cluster = cluster, .node = part.nodes.size(), .level = task.level + 1});
         part.nodes.emplace_back();
       }
     }
@@ -120,7 +123,9 @@ std::vector<Node> build_trees(std::vector<std::vector<Leaf>> leaves_of_trees) {
   while (parts.size() < tasks.size()) {
     const std::size_t first = parts.size();
     parts.resize(tasks.size());
-    for_each_in_turn(parts.size() - first, [&](std::size_t index) { parts[first + index] = make_part(tasks[first + index]); });
+    for_each_in_turn(parts.size() - first, [&](std::size_t index) {
+      parts[first + index] = make_part(tasks[first + index]);
+    });
     for (const Part& part : std::span(parts).subspan(first)) {
       shifts.push_back(node_count - 1);
       node_count += part.nodes.size() - 1;

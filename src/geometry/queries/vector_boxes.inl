@@ -3,7 +3,8 @@
 using Four = hn::FixedTag<float, 4>;
 
 // Which of the boxes the line meets between `from` and `limit`, and where it enters them.
-PEAKLINE_FUNCTION hn::Mask<Four> meet_boxes(const Node* node, const Line* line, float from, float limit, hn::Vec<Four>& entries) {
+PEAKLINE_FUNCTION hn::Mask<Four> meet_boxes(const Node* node, const Line* line, float from,
+                                            float limit, hn::Vec<Four>& entries) {
   const Four four;
   entries = hn::Set(four, from);
   auto exits = hn::Set(four, limit);
@@ -17,8 +18,8 @@ PEAKLINE_FUNCTION hn::Mask<Four> meet_boxes(const Node* node, const Line* line, 
   return hn::Le(entries, exits);
 }
 
-PEAKLINE_FUNCTION uint32_t enter_node(const Node* node, const Line* line, float from, float limit, Pending* stack,
-                                      uint32_t* size) {
+PEAKLINE_FUNCTION uint32_t enter_node(const Node* node, const Line* line, float from, float limit,
+                                      Pending* stack, uint32_t* size) {
   const Four four;
   auto entries = hn::Zero(four);
   const auto is_met = meet_boxes(node, line, from, limit, entries);

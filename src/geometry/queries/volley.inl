@@ -4,23 +4,35 @@
 template <int Query, class Real>
 class Volley {
   using Rays = Tracer<Real>;
-  static constexpr std::size_t rays_in_flight = 16;
+  static constexpr std::size_t rays_in_flight = 32;
 
  public:
-  Volley(const SceneView& scene, const Batch& batch, Queue& queue) : scene_(scene), batch_(batch), queue_(&queue) {}
+  Volley(const SceneView& scene, const Batch& batch, Queue& queue)
+      : scene_(scene), batch_(batch), queue_(&queue) {}
 
   void fire_all() {
     Walk walks[rays_in_flight];
-    Lists even;
-    Lists odd;
+    List active;
     for (Walk& walk : walks) {
-      if (start(walk)) {
-        file(walk, even);
-      }
+      active.add_if(start(walk), &walk);
     }
-    while (even.nodes + even.others != 0) {
-      step_each(even, odd);
-      step_each(odd, even);
+    // Each pass is a loop of its own, so that no walk's step waits for the one before.
+    for (List at_leaf; active.count + at_leaf.count != 0;) {
+      List at_node;
+      const List waited = at_leaf;  // a round ago, so their triangles have arrived
+      at_leaf.count = 0;
+      for (Walk* walk : active.walks()) {
+        const bool is_node = fetch_next(*walk) < leaf_bit;
+        at_node.add_if(is_node, walk);
+        at_leaf.add_if(!is_node, walk);
+      }
+      active = at_node;
+      for (Walk* walk : waited.walks()) {
+        active.add_if(test_leaf(*walk) || finish_and_restart(*walk), walk);
+      }
+      for (Walk* walk : at_node.walks()) {
+        enter_node(*walk);
+      }
     }
   }
 
@@ -37,42 +49,32 @@ class Volley {
     float nearest[stack_capacity + 5];
   };
 
-  /// The walks that come to a node next, and those that come to a leaf or their end.
-  struct Lists {
-    Walk* at_node[rays_in_flight];
-    Walk* at_other[rays_in_flight];
-    std::size_t nodes = 0;
-    std::size_t others = 0;
+  struct List {
+    Walk* entries[rays_in_flight + 1];
+    std::size_t count = 0;
+
+    HWY_INLINE void add_if(bool wanted, Walk* walk) {
+      entries[count] = walk;
+      count += static_cast<std::size_t>(wanted);
+    }
+
+    [[nodiscard]] HWY_INLINE std::span<Walk* const> walks() const { return {entries, count}; }
   };
 
-  HWY_INLINE void step_each(const Lists& now, Lists& next) {
-    next.nodes = 0;
-    next.others = 0;
-    for (std::size_t i = 0; i < now.nodes; ++i) {
-      enter_node(*now.at_node[i]);
-      file(*now.at_node[i], next);
-    }
-    for (std::size_t i = 0; i < now.others; ++i) {
-      if (test_leaf(*now.at_other[i]) || finish_and_restart(*now.at_other[i])) {
-        file(*now.at_other[i], next);
-      }
-    }
-  }
-
-  /// Lists the walk by what it comes to next, and asks for that memory.
-  HWY_INLINE void file(Walk& walk, Lists& lists) const {
+  /// Asks memory for what is on top of the walk's stack, and returns that child.
+  [[nodiscard]] HWY_INLINE uint32_t fetch_next(const Walk& walk) const {
     const uint32_t child = walk.children[walk.size - 1];
     const std::size_t is_leaf = child / leaf_bit;
     // As integers, because no_child is the index of nothing.
-    const std::array bases{reinterpret_cast<std::uintptr_t>(scene_.nodes), reinterpret_cast<std::uintptr_t>(Rays::facet_at(&scene_, 0))};
-    const std::size_t bytes = sizeof(Node) - is_leaf * (sizeof(Node) - sizeof(typename Rays::Facet));
+    const std::array bases{reinterpret_cast<std::uintptr_t>(scene_.nodes),
+                           reinterpret_cast<std::uintptr_t>(Rays::facet_at(&scene_, 0))};
+    const std::size_t bytes =
+        sizeof(Node) - is_leaf * (sizeof(Node) - sizeof(typename Rays::Facet));
     const std::uintptr_t address = bases[is_leaf] + (child & index_mask) * bytes;
-    __builtin_prefetch(reinterpret_cast<const void*>(address));              // NOLINT(*-no-int-to-ptr)
-    __builtin_prefetch(reinterpret_cast<const void*>(address + bytes - 1));  // NOLINT(*-no-int-to-ptr)
-    lists.at_node[lists.nodes] = &walk;
-    lists.at_other[lists.others] = &walk;
-    lists.nodes += 1 - is_leaf;
-    lists.others += is_leaf;
+    __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(address + bytes - 1));  // NOLINT(*-no-int-to-ptr)
+    return child;
   }
 
   /// Replaces the node on top of the stack with the children that the line meets, nearest on top.
@@ -87,7 +89,8 @@ class Volley {
 
     // Distances sort as integers, with the slot in their last two bits; a box that is missed is -1.
     const auto distances = hn::And(hn::BitCast(integers, entries), hn::Set(integers, 0x7FFFFFFC));
-    auto keys = hn::Or(hn::Or(distances, hn::Iota(integers, 0)), hn::BitCast(integers, hn::VecFromMask(floats, hn::Not(is_met))));
+    auto keys = hn::Or(hn::Or(distances, hn::Iota(integers, 0)),
+                       hn::BitCast(integers, hn::VecFromMask(floats, hn::Not(is_met))));
     auto partners = hn::Shuffle2301(keys);
     keys = hn::OddEven(hn::Min(keys, partners), hn::Max(keys, partners));
     partners = hn::Shuffle1032(keys);
@@ -97,14 +100,17 @@ class Volley {
     keys = hn::ConcatUpperLower(integers, hn::Min(keys, partners), hn::Max(keys, partners));
 
     const auto slots = hn::And(keys, hn::Set(integers, 3));
-    hn::StoreU(hn::TableLookupLanes(hn::Load(words, node.children), hn::IndicesFromVec(words, slots)), words, walk.children + top);
+    hn::StoreU(
+        hn::TableLookupLanes(hn::Load(words, node.children), hn::IndicesFromVec(words, slots)),
+        words, walk.children + top);
     hn::StoreU(hn::BitCast(floats, hn::Xor(keys, slots)), floats, walk.nearest + top);
     walk.size = top + static_cast<uint32_t>(hn::CountTrue(floats, is_met));
   }
 
   /// Tests the leaf on top of the stack, if there is one. Returns whether the walk goes on.
   HWY_INLINE bool test_leaf(Walk& walk) const {
-    if (walk.size > 1 && Rays::improve_hit(&scene_, &walk.line, &walk.filter, walk.children[--walk.size], &walk.hit)) {
+    if (walk.size > 1 && Rays::improve_hit(&scene_, &walk.line, &walk.filter,
+                                           walk.children[--walk.size], &walk.hit)) {
       walk.limit = static_cast<float>(walk.hit.distance * scene_.scale);
       uint32_t kept = 1;
       for (uint32_t at = 1; Query == query_fire && at < walk.size; ++at) {

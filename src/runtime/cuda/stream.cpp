@@ -71,7 +71,9 @@ StreamMemory CudaStream::control_block(std::size_t bytes) {
   return lend(control_, std::max(bytes, smallest), Contents::zeros);
 }
 
-StreamMemory CudaStream::scratch(std::size_t bytes) { return lend(scratch_, bytes, Contents::anything); }
+StreamMemory CudaStream::scratch(std::size_t bytes) {
+  return lend(scratch_, bytes, Contents::anything);
+}
 
 StreamMemory CudaStream::lend(StreamMemory& kept, std::size_t bytes, Contents contents) const {
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
@@ -82,7 +84,8 @@ StreamMemory CudaStream::lend(StreamMemory& kept, std::size_t bytes, Contents co
     lent = {};
     void* memory = nullptr;
     cu::check(cudaMallocAsync(&memory, bytes, handle_), "allocating scratch memory");
-    lent = {.memory = {memory, [stream = handle_](void* used) { cudaFreeAsync(used, stream); }}, .bytes = bytes};
+    lent = {.memory = {memory, [stream = handle_](void* used) { cudaFreeAsync(used, stream); }},
+            .bytes = bytes};
     if (contents == Contents::zeros) {
       cu::check(cudaMemsetAsync(memory, 0, bytes, handle_), "clearing scratch memory");
     }

@@ -48,7 +48,9 @@ class CudaStream final : public StreamImpl {
   void download(const Bytes& from, void* to) override;
   void copy(const Bytes& from, const Bytes& to) override;
   void fill(const Bytes& to, std::uint8_t value) override;
-  [[nodiscard]] std::size_t scratch_bytes() const override { return control_.bytes + scratch_.bytes; }
+  [[nodiscard]] std::size_t scratch_bytes() const override {
+    return control_.bytes + scratch_.bytes;
+  }
 
   [[nodiscard]] cudaStream_t handle() const { return handle_; }
   [[nodiscard]] const CudaTraits& traits() const { return traits_; }

@@ -21,7 +21,9 @@ class OpenClStream final : public StreamImpl {
   void download(const Bytes& from, void* to) override;
   void copy(const Bytes& from, const Bytes& to) override;
   void fill(const Bytes& to, std::uint8_t value) override;
-  [[nodiscard]] std::size_t scratch_bytes() const override { return scratch_.size() + outer_scratch_.size(); }
+  [[nodiscard]] std::size_t scratch_bytes() const override {
+    return scratch_.size() + outer_scratch_.size();
+  }
 
   [[nodiscard]] cl_command_queue queue() const { return queue_.get(); }
 

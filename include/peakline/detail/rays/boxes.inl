@@ -12,8 +12,8 @@ PEAKLINE_FUNCTION float entry_into(const Line* line, float near_0, float near_1,
 }
 
 // Like `take_nearest`, for the children that the line meets between `from` and `limit`.
-PEAKLINE_FUNCTION uint32_t enter_node(PEAKLINE_GLOBAL const Node* node, const Line* line, float from,
-                                      float limit, Pending* stack, uint32_t* size) {
+PEAKLINE_FUNCTION uint32_t enter_node(PEAKLINE_GLOBAL const Node* node, const Line* line,
+                                      float from, float limit, Pending* stack, uint32_t* size) {
   const Planes n0 = node->planes[line->near_planes[0]];
   const Planes n1 = node->planes[line->near_planes[1]];
   const Planes n2 = node->planes[line->near_planes[2]];

@@ -5,7 +5,9 @@ PEAKLINE_FUNCTION Vec3 minus(Vec3 a, Vec3 b) {
   return difference;
 }
 
-PEAKLINE_FUNCTION double dot_product(Vec3 a, Vec3 b) { return fma(a.x, b.x, fma(a.y, b.y, product(a.z, b.z))); }
+PEAKLINE_FUNCTION double dot_product(Vec3 a, Vec3 b) {
+  return fma(a.x, b.x, fma(a.y, b.y, product(a.z, b.z)));
+}
 
 PEAKLINE_FUNCTION Vec3 cross_product(Vec3 a, Vec3 b) {
   const Vec3 normal = {fma(a.y, b.z, -product(a.z, b.y)), fma(a.z, b.x, -product(a.x, b.z)),
@@ -14,7 +16,8 @@ PEAKLINE_FUNCTION Vec3 cross_product(Vec3 a, Vec3 b) {
 }
 
 PEAKLINE_FUNCTION Vec3 corner_of(PEAKLINE_GLOBAL const Facet* facet, int index) {
-  const Vec3 corner = {facet->corners[index][0], facet->corners[index][1], facet->corners[index][2]};
+  const Vec3 corner = {facet->corners[index][0], facet->corners[index][1],
+                       facet->corners[index][2]};
   return corner;
 }
 
@@ -24,7 +27,8 @@ PEAKLINE_FUNCTION double lesser(double a, double b) { return a < b ? a : b; }
 PEAKLINE_FUNCTION double squared_distance_to_edge(Vec3 start, Vec3 edge) {
   const double ahead = -dot_product(start, edge);
   const double share = ahead > 0 ? lesser(ahead / dot_product(edge, edge), 1) : 0;
-  const Vec3 nearest = {fma(share, edge.x, start.x), fma(share, edge.y, start.y), fma(share, edge.z, start.z)};
+  const Vec3 nearest = {fma(share, edge.x, start.x), fma(share, edge.y, start.y),
+                        fma(share, edge.z, start.z)};
   return dot_product(nearest, nearest);
 }
 
@@ -36,12 +40,14 @@ PEAKLINE_FUNCTION double squared_distance_to_triangle(Vec3 a, Vec3 b, Vec3 c) {
   const double squared_area = dot_product(normal, normal);
   // The normal of a triangle with next to no width is noise, and its edges are as near as it is.
   const bool has_plane = squared_area > 0x1p-80 * product(dot_product(ab, ab), dot_product(bc, bc));
-  if (has_plane && dot_product(cross_product(a, ab), normal) > 0 && dot_product(cross_product(b, bc), normal) > 0 &&
+  if (has_plane && dot_product(cross_product(a, ab), normal) > 0 &&
+      dot_product(cross_product(b, bc), normal) > 0 &&
       dot_product(cross_product(c, ca), normal) > 0) {
     const double height = dot_product(a, normal);
     return product(height / squared_area, height);
   }
-  return lesser(squared_distance_to_edge(a, ab), lesser(squared_distance_to_edge(b, bc), squared_distance_to_edge(c, ca)));
+  return lesser(squared_distance_to_edge(a, ab),
+                lesser(squared_distance_to_edge(b, bc), squared_distance_to_edge(c, ca)));
 }
 
 // The squared gap between a coordinate and a box's two planes, never overstated.
@@ -85,8 +91,10 @@ PEAKLINE_FUNCTION double closest(const SceneView* scene, int32_t volume, Vec3 po
     }
     if (child != no_child) {
       PEAKLINE_GLOBAL const Facet* facet = facet_at(scene, child & index_mask);
-      least = lesser(squared_distance_to_triangle(minus(corner_of(facet, 0), point), minus(corner_of(facet, 1), point),
-                                                  minus(corner_of(facet, 2), point)), least);
+      least = lesser(squared_distance_to_triangle(minus(corner_of(facet, 0), point),
+                                                  minus(corner_of(facet, 1), point),
+                                                  minus(corner_of(facet, 2), point)),
+                     least);
       limit = (float)(least * scene->scale * scene->scale);
       child = pop_within(stack, &size, limit);
     }

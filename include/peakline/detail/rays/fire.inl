@@ -1,8 +1,8 @@
 // Walks along a line: the nearest hit, and which volume holds a point.
 
 // The row with this id, or null.
-PEAKLINE_FUNCTION PEAKLINE_GLOBAL const Row* find_row(PEAKLINE_GLOBAL const Row* rows, uint32_t count,
-                                                      int32_t id) {
+PEAKLINE_FUNCTION PEAKLINE_GLOBAL const Row* find_row(PEAKLINE_GLOBAL const Row* rows,
+                                                      uint32_t count, int32_t id) {
   for (; count > 1; count -= count / 2) {
     rows += rows[count / 2].id <= id ? count / 2 : 0;
   }
@@ -17,8 +17,8 @@ PEAKLINE_FUNCTION uint32_t root_of(const SceneView* scene, int32_t volume) {
 
 // Goes down from `child`, or on from the stack if that is no_child, to the next leaf whose box the
 // line meets between `from` and `limit`. Gives no_child when there is none.
-PEAKLINE_FUNCTION uint32_t next_leaf(const SceneView* scene, const Line* line, uint32_t child, float from,
-                                     float limit, Pending* stack, uint32_t* size) {
+PEAKLINE_FUNCTION uint32_t next_leaf(const SceneView* scene, const Line* line, uint32_t child,
+                                     float from, float limit, Pending* stack, uint32_t* size) {
   if (child == no_child) {
     child = pop_within(stack, size, limit);
   }
@@ -31,12 +31,14 @@ PEAKLINE_FUNCTION uint32_t next_leaf(const SceneView* scene, const Line* line, u
   return child;
 }
 
-PEAKLINE_FUNCTION bool is_before(double distance, uint32_t triangle, double other_distance, uint32_t other_triangle) {
+PEAKLINE_FUNCTION bool is_before(double distance, uint32_t triangle, double other_distance,
+                                 uint32_t other_triangle) {
   return distance < other_distance || (distance == other_distance && triangle < other_triangle);
 }
 
 PEAKLINE_FUNCTION bool passes(const Filter* filter, Crossing crossing, uint32_t triangle) {
-  const int refused_sense = filter->orientation == hit_exiting ? -1 : (filter->orientation == hit_entering ? 1 : 0);
+  const int refused_sense =
+      filter->orientation == hit_exiting ? -1 : (filter->orientation == hit_entering ? 1 : 0);
   bool is_hit = crossing.sense != 0 && crossing.sense != refused_sense && crossing.distance >= 0;
   for (uint32_t i = 0; is_hit && i < filter->history_length; ++i) {
     is_hit = filter->history[i] != triangle;
@@ -49,10 +51,12 @@ PEAKLINE_FUNCTION bool can_fire(uint32_t root, Ray ray, double limit) {
 }
 
 // Makes the leaf's triangle the hit if it is a better one. `hit` starts at the filter's limit.
-PEAKLINE_FUNCTION bool improve_hit(const SceneView* scene, const Line* line, const Filter* filter, uint32_t leaf, Hit* hit) {
+PEAKLINE_FUNCTION bool improve_hit(const SceneView* scene, const Line* line, const Filter* filter,
+                                   uint32_t leaf, Hit* hit) {
   const Crossing crossing = cross_leaf(scene, line, leaf);
   const uint32_t triangle = leaf & index_mask;
-  const bool is_better = passes(filter, crossing, triangle) && is_before(crossing.distance, triangle, hit->distance, hit->triangle);
+  const bool is_better = passes(filter, crossing, triangle) &&
+                         is_before(crossing.distance, triangle, hit->distance, hit->triangle);
   if (is_better) {
     hit->distance = crossing.distance;
     hit->triangle = triangle;
@@ -70,7 +74,8 @@ PEAKLINE_FUNCTION Hit finish_hit(const SceneView* scene, Hit hit) {
 }
 
 // With `any_will_do` the hit need not be the nearest. A query that is not valid gets distance NaN.
-PEAKLINE_FUNCTION Hit fire(const SceneView* scene, int32_t volume, Ray ray, Filter filter, bool any_will_do) {
+PEAKLINE_FUNCTION Hit fire(const SceneView* scene, int32_t volume, Ray ray, Filter filter,
+                           bool any_will_do) {
   Hit hit = {filter.limit, 0, no_triangle};
   uint32_t leaf = root_of(scene, volume);
   if (!can_fire(leaf, ray, filter.limit)) {
@@ -81,7 +86,8 @@ PEAKLINE_FUNCTION Hit fire(const SceneView* scene, int32_t volume, Ray ray, Filt
   Pending stack[stack_capacity];
   uint32_t size = 0;
   float limit = (float)(filter.limit * scene->scale);
-  for (; (leaf = next_leaf(scene, &line, leaf, 0, limit, stack, &size)) != no_child; leaf = no_child) {
+  for (; (leaf = next_leaf(scene, &line, leaf, 0, limit, stack, &size)) != no_child;
+       leaf = no_child) {
     if (improve_hit(scene, &line, &filter, leaf, &hit)) {
       limit = (float)(hit.distance * scene->scale);
       size = any_will_do ? 0 : size;
@@ -96,7 +102,9 @@ PEAKLINE_FUNCTION int count_exits(const SceneView* scene, const Line* line, uint
   Pending stack[stack_capacity];
   uint32_t size = 0;
   int exits = 0;
-  for (uint32_t leaf = root; (leaf = next_leaf(scene, line, leaf, 0, INFINITY, stack, &size)) != no_child; leaf = no_child) {
+  for (uint32_t leaf = root;
+       (leaf = next_leaf(scene, line, leaf, 0, INFINITY, stack, &size)) != no_child;
+       leaf = no_child) {
     const Crossing crossing = cross_leaf(scene, line, leaf);
     exits += crossing.distance > 0 ? crossing.sense : 0;
   }
@@ -114,7 +122,8 @@ PEAKLINE_FUNCTION bool contains(const SceneView* scene, int32_t volume, Ray ray)
 }
 
 // The next volume that holds the line's origin, in a walk as `next_leaf` makes; or the complement.
-PEAKLINE_FUNCTION int32_t next_holder(const SceneView* scene, const Line* line, uint32_t leaf, Pending* stack, uint32_t* size) {
+PEAKLINE_FUNCTION int32_t next_holder(const SceneView* scene, const Line* line, uint32_t leaf,
+                                      Pending* stack, uint32_t* size) {
   for (; (leaf = next_leaf(scene, line, leaf, 0, 0, stack, size)) != no_child; leaf = no_child) {
     const Row row = scene->volumes[leaf & index_mask];
     if (count_exits(scene, line, (uint32_t)row.first) > 0) {
