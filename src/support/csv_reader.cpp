@@ -59,8 +59,13 @@ std::string column_name(std::string_view cell) {
 }
 
 std::string shortened(std::string_view text) {
-  constexpr std::size_t longest = 40;
-  return single_line(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
+  std::size_t kept = 40;
+  const auto continues_a_character = [](unsigned char byte) { return (byte & 0xC0U) == 0x80; };
+  while (kept > 0 && kept < text.size() &&
+         continues_a_character(static_cast<unsigned char>(text[kept]))) {
+    --kept;
+  }
+  return single_line(text.substr(0, kept)) + (text.size() > kept ? "..." : "");
 }
 
 bool is_blank(const std::string& cell) { return trim(cell).empty(); }

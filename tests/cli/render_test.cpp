@@ -5,7 +5,7 @@
 
 #include "support/files.hpp"
 #include "support/meshes.hpp"
-#include "support/obj_text.hpp"
+#include "support/model_files.hpp"
 #include "support/program.hpp"
 #include "support/queries.hpp"
 #include "support/shared_data.hpp"
@@ -36,6 +36,7 @@ bool is_background(const Pixel& pixel) { return pixel == Pixel{0x14, 0x18, 0x1F}
 bool is_orange(const Pixel& p) { return p[0] > p[1] + 15 && p[1] > p[2] + 30; }
 bool is_purple(const Pixel& p) { return p[0] > p[1] + 20 && p[2] > p[1] + 10; }
 bool is_yellow(const Pixel& p) { return p[0] > 200 && p[1] > 200 && p[2] < 150; }
+bool is_green(const Pixel& p) { return p[1] > p[0] + 40 && p[1] > p[2] + 15; }
 bool is_blue(const Pixel& p) { return p[2] > p[1] + 20 && p[1] > p[0] + 40; }
 
 Image rendered(const std::filesystem::path& model, const std::string& options) {
@@ -55,7 +56,7 @@ Image rendered(const std::filesystem::path& model, const std::string& options) {
 
 Image rendered(const Mesh& mesh, const std::string& options) {
   const TemporaryFolder folder;
-  folder.write("model.obj", obj_text(mesh));
+  folder.write("model.obj", to_obj(mesh));
   return rendered(folder / "model.obj", options);
 }
 
@@ -105,6 +106,24 @@ TEST(Render, ShowsRaysInsideAHighlightButNotInsideASolid) {
   EXPECT_TRUE(is_orange(rendered(sphere(5, 2), options + "--rays 2").at(0.5, 0.5)));
 }
 
+TEST(Render, ColoursByMaterialHighlightsTheLargestVolumeAndHidesTheGraveyard) {
+  Mesh mesh = separate_cubes(
+      {{1, {0, -9, 0}, 2}, {2, {0, -4, 0}, 2}, {3, {0, 1, 0}, 2}, {4, {0, 7, 0}, 4}, {5, {}, 90}});
+  mesh.volumes = {{1, "steel"}, {2, "water"}, {3, "steel"}, {4, "plasma"}, {5, "Graveyard"}};
+  const TemporaryFolder folder;
+  folder.write("model.h5m", H5mFile(mesh).bytes());
+  // At this size a unit of length is four pixels.
+  const std::string options = "--size 96x40 --view 0,0 --cut none --rays 0";
+  const auto at = [](const Image& image, double y) { return image.at(0.5 + y / 24, 0.5); };
+  const Image image = rendered(folder / "model.h5m", options);
+  EXPECT_TRUE(is_orange(at(image, -9)));
+  EXPECT_TRUE(is_green(at(image, -4)));
+  EXPECT_EQ(at(image, 0), at(image, -9));
+  EXPECT_TRUE(is_purple(at(image, 7)));
+  EXPECT_TRUE(is_background(at(image, -6.5)));
+  EXPECT_TRUE(is_blue(at(rendered(folder / "model.h5m", options + " --highlight none"), 7)));
+}
+
 TEST(Render, NamesTheColoursBesideAPictureThatHasRoom) {
   Image image = rendered(cube(5), "--size 240x64");
   const auto is_lettering = [](const Pixel& pixel) { return pixel == Pixel{0xDD, 0xE2, 0xEA}; };
@@ -126,7 +145,7 @@ TEST(Render, ShowsTheTokamaksMaterialsChamberAndRaysByDefault) {
 
 TEST(Render, RefusesABadOptionAndKeepsTheOldPicture) {
   const TemporaryFolder folder;
-  folder.write("model.obj", obj_text(cube(5)));
+  folder.write("model.obj", to_obj(cube(5)));
   folder.write("old.png", "old");
   for (const auto& [options, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "--output"},

@@ -3,7 +3,7 @@
 #include "support/answers.hpp"
 #include "support/files.hpp"
 #include "support/meshes.hpp"
-#include "support/obj_text.hpp"
+#include "support/model_files.hpp"
 #include "support/program.hpp"
 #include "support/queries.hpp"
 #include "support/shared_data.hpp"
@@ -19,7 +19,7 @@ constexpr std::string_view header = "volume,surface,distance,next_volume,closest
 /// A folder with a model in it, where the program runs.
 class Workplace : public TemporaryFolder {
  public:
-  explicit Workplace(const Mesh& mesh = cube(5)) { write("model.obj", obj_text(mesh)); }
+  explicit Workplace(const Mesh& mesh = cube(5)) { write("model.obj", to_obj(mesh)); }
 
   [[nodiscard]] Outcome run(const std::string& arguments) const {
     return run_program("trace " + arguments, fmt::format("cd '{}' &&", (*this / "").string()));
@@ -88,6 +88,14 @@ TEST_P(TraceOn, GivesDagmcsAnswersWithAndWithoutTheVolumeColumn) {
     expect_answers(run_program(fmt::format("{}'{}'", command, rays)), answers);
     expect_answers(run_program(command + "-", fmt::format("cut -d, -f2- '{}' |", rays)), answers);
   }
+}
+
+TEST(Trace, NamesTheVolumeBeyondASharedSurface) {
+  const Workplace folder;
+  folder.write("model.h5m", H5mFile(two_cubes_sharing_a_surface()).bytes());
+  folder.write("rays.csv", "x,y,z,u,v,w\n1,0,0,1,0,0\n5,0,0,1,0,0\n8,0,0,-1,0,0\n");
+  EXPECT_THAT(detail::split(folder.run("model.h5m --rays rays.csv").output, '\n'),
+              testing::ElementsAre(header, "7,20,4,3,4", "3,35,10,0,0", "3,20,3,7,3"));
 }
 
 TEST(Trace, WritesDistancesWithSeventeenDigits) {
@@ -170,7 +178,22 @@ TEST(Trace, ReportsALostRayAndStillAnswersEveryRow) {
   }
 }
 
-TEST(Trace, NamesTheMaterialInWhichARayIsLost) {
+TEST(Trace, NamesTheFirstLostRaysWithTheirMaterialAndCountsTheRest) {
+  const Workplace folder;
+  folder.write("model.h5m", H5mFile(cube_with_a_hole()).bytes());
+  std::string rays = "x,y,z,u,v,w\n";
+  for (int i = 0; i < 25; ++i) {
+    rays += "0,0,0,1,0,0\n";
+  }
+  folder.write("rays.csv", rays);
+  const Outcome outcome = folder.run("model.h5m --rays rays.csv -o hits.csv");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.errors, HasSubstr("row 11: the ray is lost in volume 7 (steel)\n"
+                                        "peakline: 25 rays are lost"));
+  EXPECT_EQ(std::ranges::count(detail::read_trimmed(folder / "hits.csv"), '\n'), 25);
+}
+
+TEST(Trace, ReportsARayLostInTheRealBrokenModel) {
   const auto path = shared_model("openmc_broken_model.h5m");
   if (!path) {
     GTEST_SKIP() << no_shared_data;

@@ -87,6 +87,7 @@ TEST(CsvReader, NamesThePlaceAndTheCauseOfWhatItRefuses) {
              {"a,b\n+-1,1\n", "'+-1' is not a number"},
              {"a,b\n1.2.3,1\n", "'1.2.3' is not a number"},
              {"a,b\n1 2,1\n", "'1 2' is not a number"},
+             {"a,b\n1," + std::string(39, 'x') + "\u20AC\n", "xx...' is not a number"},
              {"a,b\n1,5,2,5\n", "row 2: it has 4 cells and the header has 2"},
              {"a,b\n1,\"2\n3,4\n", "row 2: a quote opens here"},
              {"a;b\n1,5;2.5\n", "column b: '2.5' has '.' where earlier numbers have ','"},
