@@ -7,8 +7,7 @@
 namespace peakline::detail {
 namespace {
 
-using vectors::operator+;
-using vectors::operator-;
+using namespace vectors;
 
 /// The cone from one of a surface's own vertices to all of its triangles. An apex at the origin
 /// would lose every digit of a model that lies far from there.
@@ -19,17 +18,17 @@ struct Cone {
   double area = 0;
 
   [[nodiscard]] double volume_from(const Vec3& other_apex) const {
-    return volume + vectors::dot(apex - other_apex, area_normal) / 6;
+    return volume + dot(apex - other_apex, area_normal) / 6;
   }
 };
 
 Cone cone_over(const Mesh& mesh, std::span<const Triangle> triangles) {
   Cone cone{mesh.vertices[triangles.front()[0]]};
   for (const Triangle& triangle : triangles) {
-    const Vec3 normal = vectors::area_normal(mesh, triangle);
+    const Vec3 normal = area_normal(mesh, triangle);
     cone.area_normal = cone.area_normal + normal;
-    cone.volume += vectors::dot(mesh.vertices[triangle[0]] - cone.apex, normal);
-    cone.area += vectors::length(normal);
+    cone.volume += dot(mesh.vertices[triangle[0]] - cone.apex, normal);
+    cone.area += length(normal);
   }
   cone.volume /= 6;
   cone.area /= 2;

@@ -59,7 +59,7 @@ void check_surface(const Mesh& mesh, const Surface& surface) {
 void check_runs_cover_triangles(const Mesh& mesh) {
   std::vector<Surface> runs = mesh.surfaces;
   std::erase_if(runs, [](const Surface& surface) { return surface.triangle_count == 0; });
-  std::ranges::stable_sort(runs, {}, &Surface::first_triangle);
+  std::ranges::sort(runs, {}, &Surface::first_triangle);
   std::size_t covered = 0;
   std::int32_t previous = 0;
   for (const Surface& run : runs) {

@@ -10,7 +10,7 @@
 namespace peakline::detail {
 namespace {
 
-using vectors::operator-;
+using namespace vectors;
 
 double largest_component(const Vec3& a) {
   return std::max({std::abs(a.x), std::abs(a.y), std::abs(a.z)});

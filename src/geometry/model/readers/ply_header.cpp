@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "geometry/model/readers/bytes.hpp"
 #include "geometry/model/steps.hpp"
@@ -52,7 +53,7 @@ std::optional<std::endian> read_byte_order(Lines& lines) {
 PlyElement read_element(Lines& lines) {
   const std::string_view name = lines.word();
   const std::int64_t count = lines.to_integer(lines.word());
-  if (static_cast<std::size_t>(count) > most_vertices) {
+  if (count < 0 || std::cmp_greater(count, most_vertices)) {
     lines.fail(fmt::format("the count {} is not from 0 to {}", count, most_vertices));
   }
   return {name, static_cast<std::size_t>(count), {}};

@@ -11,7 +11,7 @@
 namespace peakline::detail {
 namespace {
 
-using vectors::operator+;
+using namespace vectors;
 
 // Finding the ears can take cubic time.
 constexpr std::size_t most_concave_corners = 1000;
@@ -22,8 +22,7 @@ class Outline {
   Outline(Mesh& mesh, std::span<const std::uint32_t> corners)
       : mesh_(&mesh), corners_(corners.begin(), corners.end()) {
     for (std::size_t index = 2; index < corners.size(); ++index) {
-      normal_ =
-          normal_ + vectors::area_normal(mesh, {corners[0], corners[index - 1], corners[index]});
+      normal_ = normal_ + area_normal(mesh, {corners[0], corners[index - 1], corners[index]});
     }
   }
 
@@ -64,7 +63,7 @@ class Outline {
 
  private:
   [[nodiscard]] double leftward(std::uint32_t from, std::uint32_t to, std::uint32_t point) const {
-    return vectors::dot(vectors::area_normal(*mesh_, {from, to, point}), normal_);
+    return dot(area_normal(*mesh_, {from, to, point}), normal_);
   }
 
   [[nodiscard]] bool is_ear(const Triangle& ear) const {
