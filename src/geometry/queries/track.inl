@@ -77,6 +77,10 @@ PEAKLINE_FUNCTION void record_crossing(Ledger* ledger, Row surface, int sense) {
   }
 }
 
+PEAKLINE_FUNCTION bool bounds(Row surface, int32_t volume) {
+  return surface.first == volume || surface.second == volume;
+}
+
 PEAKLINE_FUNCTION Track track(const SceneView* scene, Ray ray, PEAKLINE_GLOBAL Segment* segments,
                               uint32_t capacity) {
   Track result = {0, unknown_volume};
@@ -100,21 +104,28 @@ PEAKLINE_FUNCTION Track track(const SceneView* scene, Ray ray, PEAKLINE_GLOBAL S
                                    largest_magnitude(scene->centre));
   Crossing crossing = {0, 0};
   uint32_t triangle = no_triangle;
+  // The last segment's volume, if it ended at a neighbour's surface and its own may be as near.
+  int32_t unsettled = unknown_volume;
   for (double start = 0;;) {
     advance(scene, &line, &crossing, &triangle, stack);
     if (crossing.sense == 0) {
       break;
     }
-    const Segment segment = {crossing.distance - start, present_volume(&ledger),
-                             facet_at(scene, triangle)->surface};
-    record_crossing(&ledger, *find_row(scene->surfaces, scene->surface_count, segment.surface),
-                    crossing.sense);
+    const Row surface =
+        *find_row(scene->surfaces, scene->surface_count, facet_at(scene, triangle)->surface);
+    const Segment segment = {crossing.distance - start, present_volume(&ledger), surface.id};
+    record_crossing(&ledger, surface, crossing.sense);
     if (present_volume(&ledger) != segment.volume && segment.length > sliver) {
       if (result.segments < capacity) {
         segments[result.segments] = segment;
       }
       ++result.segments;
       start = crossing.distance;
+      unsettled = bounds(surface, segment.volume) ? (int32_t)unknown_volume : segment.volume;
+    } else if (segment.length <= sliver && bounds(surface, unsettled) &&
+               result.segments <= capacity) {
+      segments[result.segments - 1].surface = surface.id;
+      unsettled = unknown_volume;
     }
   }
   result.lost_in = ledger.count != 0 ? ledger.volumes[0] : ledger.dropped;

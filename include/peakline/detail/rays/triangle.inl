@@ -70,9 +70,10 @@ PEAKLINE_FUNCTION Crossing cross_leaf(const SceneView* scene, const Line* line, 
   if (sides != 3 && sides != -3) {
     return crossing;
   }
-  const Real depth = fma(u, a.z, fma(v, b.z, product(w, c.z)));
-  // Adding zero turns -0 into 0.
-  crossing.distance = product((double)depth / (double)(u + v + w), line->stretch) + 0.0;
+  const double depth = (double)fma(u, a.z, fma(v, b.z, product(w, c.z))) / (double)(u + v + w);
+  // An origin on the triangle gets a depth of rounding error, whose sign must not decide its side.
+  const double noise = 0x1p-46 * (fabs(a.z) + fabs(b.z) + fabs(c.z));
+  crossing.distance = fabs(depth) <= noise ? 0 : product(depth, line->stretch);
   const bool is_along_normal = (sides > 0) == (line->stretch > 0);
   crossing.sense = is_along_normal == ((leaf & reversed_bit) == 0) ? 1 : -1;
   return crossing;
