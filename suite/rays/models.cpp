@@ -47,7 +47,8 @@ const Model& model_of(Case& setup) {
 }
 
 std::int32_t volume_of(const Case& setup) {
-  const Model& model = named_model(setup.text("model"));
+  const std::string name = setup.text("model");
+  const Model& model = named_model(name);
   const auto volume = static_cast<std::int32_t>(setup.integer("volume"));
   if (!model.has_volume(volume)) {
     const std::vector<Volume>& all = model.mesh().volumes;

@@ -1,5 +1,7 @@
 // One query of a batch. `query` is a constant wherever these are called.
 
+// NOLINTBEGIN(modernize-*): OpenCL C compiles this too
+
 PEAKLINE_FUNCTION int32_t volume_of(const Batch* batch, uint64_t index) {
   return batch->volumes != NULL ? batch->volumes[index] : batch->volume;
 }
@@ -40,3 +42,5 @@ PEAKLINE_FUNCTION void answer(int query, const SceneView* scene, const Batch* ba
               fire(scene, volume, ray, filter_of(batch, index), query == query_occluded));
   }
 }
+
+// NOLINTEND(modernize-*)

@@ -1,5 +1,7 @@
 // A batch of queries, and the plan by which it is sorted.
 
+// NOLINTBEGIN(modernize-*,performance-enum-size): OpenCL C compiles this too
+
 enum { query_fire, query_occluded, query_contains, query_find_volume, query_closest, query_track };
 
 // An array that the caller did not give is null.
@@ -21,3 +23,5 @@ typedef struct BinPlan {
   float last_cell[5];
   uint32_t bits[5];  // where each coordinate's bits go
 } BinPlan;
+
+// NOLINTEND(modernize-*,performance-enum-size)

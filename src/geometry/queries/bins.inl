@@ -1,8 +1,11 @@
 // Sorts a batch roughly, so that rays traced together visit the same nodes. Only speed depends on
 // it. An input is `width` doubles: a point, or a ray.
 
+// NOLINTBEGIN(modernize-*): OpenCL C compiles this too
+
 PEAKLINE_FUNCTION float clamped(float value, float low, float high) {
-  return value > low ? (value < high ? value : high) : low;  // NaN gives `low`
+  const float raised = value > low ? value : low;  // NaN gives `low`
+  return raised < high ? raised : high;
 }
 
 // The origin in the frame, and the direction on an unfolded octahedron, all within [-1, 1].
@@ -78,3 +81,5 @@ PEAKLINE_FUNCTION uint32_t bin_of(const SceneView* scene, PEAKLINE_GLOBAL const 
   }
   return bin;
 }
+
+// NOLINTEND(modernize-*)

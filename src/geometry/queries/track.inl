@@ -4,6 +4,8 @@
 // counts each volume's entries and exits. Crossings at one distance may come in any order, and
 // volumes may touch or overlap: if they are closed, the ledger balances by the end.
 
+// NOLINTBEGIN(modernize-*,performance-enum-size): OpenCL C compiles this too
+
 enum { ledger_capacity = 16 };
 
 typedef struct Ledger {
@@ -131,3 +133,5 @@ PEAKLINE_FUNCTION Track track(const SceneView* scene, Ray ray, PEAKLINE_GLOBAL S
   result.lost_in = ledger.count != 0 ? ledger.volumes[0] : ledger.dropped;
   return result;
 }
+
+// NOLINTEND(modernize-*,performance-enum-size)

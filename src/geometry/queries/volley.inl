@@ -109,8 +109,11 @@ class Volley {
 
   /// Tests the leaf on top of the stack, if there is one. Returns whether the walk goes on.
   HWY_INLINE bool test_leaf(Walk& walk) const {
-    if (walk.size > 1 && Rays::improve_hit(&scene_, &walk.line, &walk.filter,
-                                           walk.children[--walk.size], &walk.hit)) {
+    if (walk.size == 1) {
+      return false;
+    }
+    const uint32_t leaf = walk.children[--walk.size];
+    if (Rays::improve_hit(&scene_, &walk.line, &walk.filter, leaf, &walk.hit)) {
       walk.limit = static_cast<float>(walk.hit.distance * scene_.scale);
       uint32_t kept = 1;
       for (uint32_t at = 1; Query == query_fire && at < walk.size; ++at) {

@@ -19,14 +19,14 @@ void reduce(Stream& stream, ElementType type, const Bytes& input, const Bytes& o
                                       output.size / size_of(type)));
   }
   require_apart("reduce", input, output);
-  const DeviceInfo& device = stream.device().info();
+  const Device device = stream.device();
   // An empty span belongs to no back end in particular.
   const ReduceCall call{
       .type = type, .input = input.size == 0 ? Bytes{} : input, .output = output, .op = op};
-  if (device.backend == Backend::cpu) {
+  if (device.backend() == Backend::cpu) {
     reduce_cpu(stream, call);
-  } else if (device.backend == Backend::opencl) {
-    reduce_opencl(stream, call, shape_for(device));
+  } else if (device.backend() == Backend::opencl) {
+    reduce_opencl(stream, call, shape_for(device.info()));
   } else if constexpr (built_with_cuda) {
     reduce_cuda(stream, call);
   }

@@ -17,11 +17,11 @@ void scan(Stream& stream, ElementType type, const Bytes& input, const Bytes& out
   }
   const ScanCall call{
       .type = type, .input = input, .output = output, .inclusive = kind == ScanKind::inclusive};
-  const DeviceInfo& device = stream.device().info();
-  if (device.backend == Backend::cpu) {
+  const Device device = stream.device();
+  if (device.backend() == Backend::cpu) {
     scan_cpu(stream, call);
-  } else if (device.backend == Backend::opencl) {
-    scan_opencl(stream, call, shape_for(device));
+  } else if (device.backend() == Backend::opencl) {
+    scan_opencl(stream, call, shape_for(device.info()));
   } else if constexpr (built_with_cuda) {
     scan_cuda(stream, call);
   }

@@ -1,5 +1,7 @@
 // The distance from a point to a volume's nearest triangle.
 
+// NOLINTBEGIN(modernize-*): OpenCL C compiles this too
+
 PEAKLINE_FUNCTION Vec3 minus(Vec3 a, Vec3 b) {
   const Vec3 difference = {a.x - b.x, a.y - b.y, a.z - b.z};
   return difference;
@@ -101,3 +103,5 @@ PEAKLINE_FUNCTION double closest(const SceneView* scene, int32_t volume, Vec3 po
   }
   return sqrt(least);
 }
+
+// NOLINTEND(modernize-*)

@@ -1,5 +1,7 @@
 // Walks along a line: the nearest hit, and which volume holds a point.
 
+// NOLINTBEGIN(modernize-*): OpenCL C compiles this too
+
 // The row with this id, or null.
 PEAKLINE_FUNCTION PEAKLINE_GLOBAL const Row* find_row(PEAKLINE_GLOBAL const Row* rows,
                                                       uint32_t count, int32_t id) {
@@ -37,9 +39,10 @@ PEAKLINE_FUNCTION bool is_before(double distance, uint32_t triangle, double othe
 }
 
 PEAKLINE_FUNCTION bool passes(const Filter* filter, Crossing crossing, uint32_t triangle) {
-  const int refused_sense =
-      filter->orientation == hit_exiting ? -1 : (filter->orientation == hit_entering ? 1 : 0);
-  bool is_hit = crossing.sense != 0 && crossing.sense != refused_sense && crossing.distance >= 0;
+  const int wanted_sense = filter->orientation == hit_exiting ? 1 : -1;
+  bool is_hit =
+      (filter->orientation == hit_any ? crossing.sense != 0 : crossing.sense == wanted_sense) &&
+      crossing.distance >= 0;
   for (uint32_t i = 0; is_hit && i < filter->history_length; ++i) {
     is_hit = filter->history[i] != triangle;
   }
@@ -47,7 +50,7 @@ PEAKLINE_FUNCTION bool passes(const Filter* filter, Crossing crossing, uint32_t 
 }
 
 PEAKLINE_FUNCTION bool can_fire(uint32_t root, Ray ray, double limit) {
-  return root != no_child && is_valid(ray) && limit >= -INFINITY;
+  return root != no_child && is_valid(ray) && limit >= -HUGE_VAL;
 }
 
 // Makes the leaf's triangle the hit if it is a better one. `hit` starts at the filter's limit.
@@ -149,3 +152,5 @@ PEAKLINE_FUNCTION int32_t find_volume(const SceneView* scene, Ray ray) {
     lowest = lowest == complement || holder < lowest ? holder : lowest;
   }
 }
+
+// NOLINTEND(modernize-*)

@@ -1,5 +1,7 @@
 // A scene in device memory.
 
+// NOLINTBEGIN(modernize-*): OpenCL C compiles this too
+
 enum {
   // A tree is at most this deep, and each level leaves at most three children on the stack.
   deepest_level = 24,
@@ -62,3 +64,5 @@ typedef struct Filter {
   PEAKLINE_GLOBAL const uint32_t* history;
   uint32_t history_length;
 } Filter;
+
+// NOLINTEND(modernize-*)

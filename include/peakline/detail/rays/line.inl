@@ -1,5 +1,7 @@
 // A ray made ready for box and triangle tests.
 
+// NOLINTBEGIN(modernize-*): OpenCL C compiles this too
+
 // Its axes are rotated so that the direction is longest along the last.
 typedef struct Line {
   uint32_t axes[3];
@@ -16,7 +18,8 @@ typedef struct Line {
 } Line;
 
 PEAKLINE_FUNCTION double along(Vec3 vector, uint32_t axis) {
-  return axis == 0 ? vector.x : (axis == 1 ? vector.y : vector.z);
+  const double later = axis == 1 ? vector.y : vector.z;
+  return axis == 0 ? vector.x : later;
 }
 
 PEAKLINE_FUNCTION double largest_magnitude(Vec3 vector) {
@@ -62,7 +65,8 @@ PEAKLINE_FUNCTION void set_axis(Line* line, int index, Vec3 origin, Vec3 local_o
 PEAKLINE_FUNCTION Line make_line(const SceneView* scene, Ray ray) {
   const Vec3 direction = ray.direction;
   const double longest = largest_magnitude(direction);
-  const uint32_t last = fabs(direction.z) == longest ? 2 : (fabs(direction.y) == longest ? 1 : 0);
+  const uint32_t earlier = fabs(direction.y) == longest ? 1 : 0;
+  const uint32_t last = fabs(direction.z) == longest ? 2 : earlier;
   Line line;
   line.axes[0] = last == 2 ? 0 : last + 1;
   line.axes[1] = last == 0 ? 2 : last - 1;
@@ -83,3 +87,5 @@ PEAKLINE_FUNCTION Line make_line(const SceneView* scene, Ray ray) {
   set_axis(&line, 2, ray.origin, local_origin, 1, (float)stretch);
   return line;
 }
+
+// NOLINTEND(modernize-*)

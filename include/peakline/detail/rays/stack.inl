@@ -1,5 +1,7 @@
 // The children that a walk through a tree has yet to visit.
 
+// NOLINTBEGIN(modernize-*): OpenCL C compiles this too
+
 // The newest that may be within `limit`, or no_child.
 PEAKLINE_FUNCTION uint32_t pop_within(const Pending* stack, uint32_t* size, float limit) {
   while (*size != 0) {
@@ -45,3 +47,5 @@ PEAKLINE_FUNCTION uint32_t take_nearest(PEAKLINE_GLOBAL const Node* node, Planes
   push_if_reached(b, stack, size);
   return a.nearest < INFINITY ? a.child : (uint32_t)no_child;
 }
+
+// NOLINTEND(modernize-*)

@@ -4,6 +4,8 @@
 // then found to pass left or right of the ray with no rounding error, and a ray that meets an edge
 // exactly is taken to be moved a hair aside. So no crossing is lost, and none counts twice.
 
+// NOLINTBEGIN(modernize-*): OpenCL C compiles this too
+
 typedef struct Facet {
   Real corners[3][3];
   int32_t surface;
@@ -78,3 +80,5 @@ PEAKLINE_FUNCTION Crossing cross_leaf(const SceneView* scene, const Line* line, 
   crossing.sense = is_along_normal == ((leaf & reversed_bit) == 0) ? 1 : -1;
   return crossing;
 }
+
+// NOLINTEND(modernize-*)
