@@ -36,7 +36,7 @@ class Collector final : public Listener {
     console_->show_progress(index, cases_, activity_);
   }
 
-  void step_started(const Step& /*step*/) override { throw_if_interrupted(); }
+  void step_started(const Step& /*step*/) override {}
 
   void case_finished(const std::vector<Result>& results) override {
     results_.insert(results_.end(), results.begin(), results.end());

@@ -1,5 +1,6 @@
 #include "harness/device_run.hpp"
 
+#include "harness/interrupt.hpp"
 #include "harness/limits.hpp"
 #include "harness/measure.hpp"
 #include "harness/provenance.hpp"
@@ -19,6 +20,10 @@ void run_device(const Catalog& catalog, const Request& request, Listener& listen
     bind_team();
   }
 
+  const auto start_step = [&](const Step& step) {
+    throw_if_interrupted();
+    listener.step_started(step);
+  };
   const std::unique_ptr<Timer> timer = make_timer(device);
   const Bench bench{
       .device = device,
@@ -26,14 +31,14 @@ void run_device(const Catalog& catalog, const Request& request, Listener& listen
       .mode = request.method.mode,
       .effort = request.selection.effort,
       .rule = stopping_rule(request.method, request.selection.effort),
-      .on_step = [&](const std::string& name) { listener.step_started({.implementation = name}); },
+      .on_step = [&](const std::string& name) { start_step({.implementation = name}); },
       .on_fault = [&](const std::string& reason) { listener.device_faulted(reason); },
   };
 
   Bench brief = bench;
   brief.rule = stopping_rule({}, request.selection.effort);
   brief.on_step = [&](const std::string& name) {
-    listener.step_started({.implementation = name, .is_for_limit = true});
+    start_step({.implementation = name, .is_for_limit = true});
   };
   const Resumption& resumption = request.resumption;
   Limits limits(catalog, device.info(), [&](const PlannedCase& peak) {

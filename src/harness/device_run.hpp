@@ -6,7 +6,8 @@
 
 namespace peakline::detail {
 
-/// Measures the request's cases in this process. Throws Error if the device cannot be opened.
+/// Measures the request's cases in this process. Throws Error if the device cannot be opened,
+/// and Interrupted.
 void run_device(const Catalog& catalog, const Request& request, Listener& listener);
 
 }  // namespace peakline::detail

@@ -24,6 +24,8 @@ void note_interrupts() {
   }
 }
 
+bool is_interrupted() { return noted_signal != 0; }
+
 void throw_if_interrupted() {
   if (const int signal = noted_signal; signal != 0) {
     throw Interrupted{signal};  // NOLINT(*-exception-baseclass): see its declaration

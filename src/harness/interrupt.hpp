@@ -10,6 +10,7 @@ struct Interrupted {
 /// From now on SIGINT, SIGTERM and SIGHUP are only noted, so that results can be written first.
 void note_interrupts();
 
+[[nodiscard]] bool is_interrupted();
 void throw_if_interrupted();
 
 }  // namespace peakline::detail

@@ -15,7 +15,7 @@ struct Step {
   bool is_for_limit = false;   ///< a peak is being measured for the case's share of the limit
 };
 
-/// Hears how one device's run goes. Any call may throw Interrupted to end it.
+/// Hears how one device's run goes.
 class Listener : Pinned {
  public:
   Listener() = default;

@@ -94,19 +94,22 @@ std::optional<std::string> WorkerProcess::read_line(double patience) {
       unread_.erase(0, end + 1);
       return line;
     }
-    throw_if_interrupted();
+    if (is_interrupted() && !has_ended()) {
+      kill(id_, SIGKILL);  // what it has already reported is still read
+    }
     pollfd readable{.fd = pipe_, .events = POLLIN, .revents = 0};
     if (poll(&readable, 1, poll_milliseconds) > 0) {
       std::array<char, 16384> bytes{};
       const ssize_t count = read(pipe_, bytes.data(), bytes.size());
       if (count <= 0) {
         wait_briefly();
-        throw_if_interrupted();  // a signal to the whole process group ends the worker first
+        throw_if_interrupted();
         why_silent_ = status_ ? describe_end(*status_) : "its process stopped reporting";
         return std::nullopt;
       }
       unread_.append(bytes.data(), static_cast<std::size_t>(count));
-    } else if (seconds_since(start) > patience) {
+    } else if (seconds_since(start) > (is_interrupted() ? 1 : patience)) {
+      throw_if_interrupted();
       why_silent_ =
           fmt::format("it hung: no progress in {} s (--timeout sets the limit)", patience);
       return std::nullopt;
