@@ -118,3 +118,8 @@ add_executable(peakline_cli
 set_target_properties(peakline_cli PROPERTIES OUTPUT_NAME peakline)
 target_link_libraries(peakline_cli PRIVATE peakline_report CLI11::CLI11 nlohmann_json::nlohmann_json)
 include(geometry/render/sources.cmake)
+
+file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
+foreach(part IN LISTS parts)
+  include(${part})
+endforeach()

@@ -36,3 +36,8 @@ if(PEAKLINE_HAS_CUDA)
 endif()
 
 add_subdirectory(peers)
+
+file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
+foreach(part IN LISTS parts)
+  include(${part})
+endforeach()

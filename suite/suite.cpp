@@ -7,6 +7,14 @@ void peakline_register(peakline::Registry& registry) {
   peakline::suite::register_launch(registry);
   peakline::suite::register_reduce(registry);
   peakline::suite::register_scan(registry);
+  peakline::suite::register_transform_reduce(registry);
+  peakline::suite::register_compact(registry);
+  peakline::suite::register_is_heap(registry);
+  peakline::suite::register_sort(registry);
+  peakline::suite::register_top_k(registry);
+  peakline::suite::register_pieces(registry);
+  peakline::suite::register_alloc(registry);
+  peakline::suite::register_ladder(registry);
   peakline::suite::register_ray_fire(registry);
   peakline::suite::register_ray_build(registry);
   peakline::suite::register_ray_contains(registry);

@@ -57,6 +57,21 @@ if(PEAKLINE_HAS_CUDA)
   target_sources(peakline_tests PRIVATE geometry/device_scene_test.cu kernels/cuda_test.cu)
 endif()
 
+file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
+foreach(part IN LISTS parts)
+  include(${part})
+endforeach()
+
+set(PEAKLINE_TEST_FILES "" CACHE STRING "Build only the test files that match this expression")
+if(PEAKLINE_TEST_FILES)
+  get_target_property(chosen peakline_tests SOURCES)
+  set(others ${chosen})
+  list(FILTER others INCLUDE REGEX "_test\\.(cpp|cu)$")
+  list(FILTER others EXCLUDE REGEX "${PEAKLINE_TEST_FILES}")
+  list(REMOVE_ITEM chosen ${others})
+  set_target_properties(peakline_tests PROPERTIES SOURCES "${chosen}")
+endif()
+
 gtest_discover_tests(peakline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
   PROPERTIES TIMEOUT 600 ENVIRONMENT
   "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0")

@@ -34,3 +34,8 @@ if(PEAKLINE_HAS_CUDA)
   peakline_add_peer(cub cub/cub.cu)
   peakline_add_peer(thrust thrust/thrust.cu)
 endif()
+
+file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
+foreach(part IN LISTS parts)
+  include(${part})
+endforeach()

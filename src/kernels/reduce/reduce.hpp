@@ -21,7 +21,7 @@ void visit_reduce(const ReduceCall& call, const Visitor& visitor) {
   const auto visit = [&]<template <class> class Op, class T>(Op<T> op) {
     visitor(Span<const T>(call.input), Span<T>(call.output), op);
   };
-  visit_element(call.type, [&]<class T>(T) {
+  visit_wide_element(call.type, [&]<class T>(T) {
     switch (call.op) {
       case ReduceOp::sum: return visit(Sum<Wrapping<T>>{});
       case ReduceOp::min: return visit(Min<T>{});

@@ -18,7 +18,7 @@ struct ScanCall {
 /// Calls `visitor(input, output)` with spans of the type in which the sums are formed.
 template <class Visitor>
 void visit_scan(const ScanCall& call, const Visitor& visitor) {
-  visit_element(call.type, [&]<class T>(T) {
+  visit_wide_element(call.type, [&]<class T>(T) {
     visitor(Span<const Wrapping<T>>(call.input), Span<Wrapping<T>>(call.output));
   });
 }

@@ -1,0 +1,1 @@
+target_sources(suite_module PRIVATE sort.cpp top_k.cpp)
