@@ -1,0 +1,75 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <peakline/sort.hpp>
+#include <type_traits>
+
+#include "kernels/element.hpp"
+#include "kernels/operators.hpp"
+
+namespace peakline::detail {
+
+/// The unsigned integer as wide as `Key`.
+template <class Key>
+using BitsOf = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
+
+/// Maps a key's bits to an unsigned number, so that the smaller number comes first in the output.
+/// The type and the order are run-time data: a kernel is compiled once for each width.
+/// key_code.cl does the same on OpenCL.
+template <class Bits>
+struct KeyCode {
+  Bits sign = 0;           ///< the sign bit, if the type has one
+  Bits magnitude = 0;      ///< a float's other bits
+  Bits negative_nans = 0;  ///< how many there are
+  Bits invert = 0;         ///< every bit, for descending order
+
+  /// One to one: -0 comes before +0, and the negative NaNs wrap round to follow the positive ones.
+  [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr Bits encode(Bits key) const {
+    return ((key ^ flips(key) ^ sign) - negative_nans) ^ invert;
+  }
+
+  [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr Bits decode(Bits code) const {
+    const Bits flipped = ((code ^ invert) + negative_nans) ^ sign;
+    return flipped ^ flips(flipped);
+  }
+
+  /// For pairs and top-k: -0 equals +0, and every NaN has the largest rank, before `invert`.
+  [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr Bits rank(Bits key) const {
+    const Bits flipped = flips(key);
+    const Bits number = (key ^ flipped ^ sign) + (flipped & 1U);
+    return ((key & magnitude) > magnitude - negative_nans ? ~Bits{0} : number) ^ invert;
+  }
+
+  /// If not, `rank` is `encode`, and both are an exclusive or with `sign ^ invert`.
+  [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr bool is_float() const { return magnitude != 0; }
+
+ private:
+  /// `magnitude` for a negative float, else nothing.
+  [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr Bits flips(Bits key) const {
+    using Signed = std::make_signed_t<Bits>;
+    return static_cast<Bits>(static_cast<Signed>(key) >> (8 * sizeof(Bits) - 1)) & magnitude;
+  }
+};
+
+template <class Key>
+[[nodiscard]] constexpr KeyCode<BitsOf<Key>> key_code(Order order) {
+  using Bits = BitsOf<Key>;
+  constexpr Bits all = ~Bits{0};
+  KeyCode<Bits> code{.sign = std::is_signed_v<Key> ? ~(all >> 1U) : 0,
+                     .invert = order == Order::descending ? all : 0};
+  if constexpr (std::is_floating_point_v<Key>) {
+    code.magnitude = all >> 1U;
+    code.negative_nans = code.magnitude - std::bit_cast<Bits>(std::numeric_limits<Key>::infinity());
+  }
+  return code;
+}
+
+/// Calls `visitor(code)` with a `KeyCode<std::uint32_t>` or a `KeyCode<std::uint64_t>`.
+template <class Visitor>
+void visit_key_code(ElementType type, Order order, const Visitor& visitor) {
+  visit_wide_element(type, [&]<class Key>(Key) { visitor(key_code<Key>(order)); });
+}
+
+}  // namespace peakline::detail
