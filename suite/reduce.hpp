@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <functional>
-#include <mutex>
+#include <optional>
 
 #include "inputs.hpp"
 
@@ -22,12 +22,16 @@ struct Reduce {
     if (op == ReduceOp::sum) {
       const ExactSummands<T> summands(count);
       input = setup.input<T>(count, summands);
-      expected = static_cast<T>(fold(summands, std::plus<>{}));
+      expected = static_cast<T>(fold(count, summands, std::plus<>{}));
     } else {
-      const auto value_at = [](std::size_t index) { return wide_random<T>(index); };
+      const PlantedExtreme<T> planted(count, op);
+      const auto value_at = [&](std::size_t index) {
+        return sizeof(T) < 4 ? planted(index) : wide_random<T>(index);
+      };
       input = setup.input<T>(count, value_at);
-      expected = op == ReduceOp::min ? fold(value_at, [](T a, T b) { return std::min(a, b); })
-                                     : fold(value_at, [](T a, T b) { return std::max(a, b); });
+      expected = op == ReduceOp::min
+                     ? fold(count, value_at, [](T a, T b) { return std::min(a, b); })
+                     : fold(count, value_at, [](T a, T b) { return std::max(a, b); });
     }
   }
 
@@ -37,34 +41,7 @@ struct Reduce {
   }
 
   [[nodiscard]] Mismatch check(Stream& stream) const {
-    if (on_host) {
-      return *on_host == expected ? std::nullopt : mismatch_at(0, *on_host, expected);
-    }
-    return check_each(stream, output, [&](std::size_t) { return expected; });
-  }
-
- private:
-  static ReduceOp op_named(const std::string& name) {
-    if (name == "sum") {
-      return ReduceOp::sum;
-    }
-    return name == "min" ? ReduceOp::min : ReduceOp::max;
-  }
-
-  /// The reference: plain loops over values made again from their indices.
-  template <class ValueAt, class Combine>
-  [[nodiscard]] auto fold(const ValueAt& value_at, Combine combine) const {
-    auto total = value_at(0);
-    std::mutex mutex;
-    cpu::parallel_for(input.size() - 1, [&](std::size_t first, std::size_t last) {
-      auto share = value_at(last);
-      for (std::size_t index = first + 1; index < last; ++index) {
-        share = combine(share, value_at(index));
-      }
-      const std::scoped_lock lock(mutex);
-      total = combine(total, share);
-    });
-    return total;
+    return check_result(stream, output, on_host, expected);
   }
 };
 

@@ -28,7 +28,7 @@ PEAKLINE_HOST_DEVICE constexpr bool is_nan(T value) {
 template <class T>
 struct Sum {
   static constexpr T identity = T{0};
-  PEAKLINE_HOST_DEVICE constexpr T operator()(T a, T b) const { return a + b; }
+  PEAKLINE_HOST_DEVICE constexpr T operator()(T a, T b) const { return static_cast<T>(a + b); }
 };
 
 template <class T>

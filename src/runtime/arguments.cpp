@@ -45,9 +45,33 @@ void require_same_size(std::string_view call, std::size_t input_bytes, std::size
 }
 
 void require_apart(std::string_view call, const Bytes& input, const Bytes& output) {
-  if (overlap(input, output)) {
-    throw InvalidArgument(fmt::format("{}: the input and the output overlap", call));
+  require_apart(call, "input", input, "output", output);
+}
+
+void require_apart(std::string_view call, std::string_view first_name, const Bytes& first,
+                   std::string_view second_name, const Bytes& second) {
+  if (overlap(first, second)) {
+    throw InvalidArgument(
+        fmt::format("{}: the {} and the {} overlap", call, first_name, second_name));
   }
+}
+
+void require_same_count(std::string_view call, std::string_view first_name, std::size_t first,
+                        std::string_view second_name, std::size_t second) {
+  if (first != second) {
+    throw InvalidArgument(fmt::format("{}: the {} has {} elements and the {} {}", call, first_name,
+                                      first, second_name, second));
+  }
+}
+
+void require_result(std::string_view call, const Stream& stream, const Bytes& input,
+                    std::string_view name, const Bytes& result, std::size_t element_size) {
+  require_on_stream(call, stream, result);
+  if (result.size != element_size) {
+    throw InvalidArgument(fmt::format("{}: the {} must hold one element, not {}", call, name,
+                                      result.size / element_size));
+  }
+  require_apart(call, "input", input, name, result);
 }
 
 void require_same_or_apart(std::string_view call, const Bytes& input, const Bytes& output) {

@@ -122,8 +122,10 @@ TEST_P(OpenClReduce, MatchesTheReferenceInOtherShapes) {
       const auto input = on_device(values);
       const Buffer<int> output(device(), 1);
       for (const ReduceOp op : every_op) {
-        detail::reduce_opencl(stream(),
-                              {detail::ElementType::i32, input.bytes(), output.bytes(), op}, shape);
+        detail::reduce_opencl(
+            stream(),
+            {detail::ElementType::i32, detail::ElementType::i32, input.bytes(), output.bytes(), op},
+            shape);
         ASSERT_EQ(download(stream(), output)[0], reference_reduce(values, op))
             << size << " elements";
       }

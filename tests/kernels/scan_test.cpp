@@ -226,10 +226,10 @@ TEST_P(OpenClScan, MatchesTheReferenceInTheShapeForOtherDevices) {
       const Span<T> span = buffer.subspan(size % 2, values.size());
       upload(stream(), values, span);
       const ScanKind kind = both_kinds.at(size % 3 % 2);
-      detail::scan_opencl(
-          stream(),
-          {detail::element_type_of<T>(), span.bytes(), span.bytes(), kind == ScanKind::inclusive},
-          shape);
+      detail::scan_opencl(stream(),
+                          {detail::element_type_of<T>(), detail::element_type_of<T>(), span.bytes(),
+                           span.bytes(), kind == ScanKind::inclusive},
+                          shape);
       ASSERT_TRUE(same_bits(download(stream(), span), reference_scan(values, kind)));
     }
   });

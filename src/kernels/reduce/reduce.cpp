@@ -1,28 +1,16 @@
 #include "kernels/reduce/reduce.hpp"
 
-#include <fmt/format.h>
-
-#include <peakline/error.hpp>
-
 #include "kernels/opencl/tile.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
 namespace peakline::detail {
+namespace {
 
-void reduce(Stream& stream, ElementType type, const Bytes& input, const Bytes& output,
-            ReduceOp op) {
-  require_on_stream("reduce", stream, input);
-  require_on_stream("reduce", stream, output);
-  if (output.size != size_of(type)) {
-    throw InvalidArgument(fmt::format("reduce: the output must hold one element, not {}",
-                                      output.size / size_of(type)));
-  }
-  require_apart("reduce", input, output);
+void run_reduce(Stream& stream, const ReduceCall& call) {
+  require_on_stream("reduce", stream, call.input);
+  require_result("reduce", stream, call.input, "output", call.output, size_of(call.result_type));
   const Device device = stream.device();
-  // An empty span belongs to no back end in particular.
-  const ReduceCall call{
-      .type = type, .input = input.size == 0 ? Bytes{} : input, .output = output, .op = op};
   if (device.backend() == Backend::cpu) {
     reduce_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
@@ -30,6 +18,18 @@ void reduce(Stream& stream, ElementType type, const Bytes& input, const Bytes& o
   } else if constexpr (built_with_cuda) {
     reduce_cuda(stream, call);
   }
+}
+
+}  // namespace
+
+void reduce(Stream& stream, ElementType type, const Bytes& input, const Bytes& output,
+            ReduceOp op) {
+  run_reduce(stream, {type, type, null_if_empty(input), output, op});
+}
+
+void widening_sum(Stream& stream, ElementType input_type, ElementType output_type,
+                  const Bytes& input, const Bytes& output) {
+  run_reduce(stream, {input_type, output_type, null_if_empty(input), output, ReduceOp::sum});
 }
 
 }  // namespace peakline::detail

@@ -4,18 +4,20 @@
 
 #include "kernels/element.hpp"
 #include "kernels/operators.hpp"
+#include "kernels/sum_types.hpp"
 
 namespace peakline::detail {
 
 /// A checked call. The input may be empty.
 struct ReduceCall {
   ElementType type;
+  ElementType result_type;  ///< `type`, or for a sum a wider one
   Bytes input;
   Bytes output;
   ReduceOp op;
 };
 
-/// Calls `visitor(input, output, op)` with typed spans and the operator as an object.
+/// Calls `visitor(input, output, op)` for a reduction within one type of 32 or 64 bits.
 template <class Visitor>
 void visit_reduce(const ReduceCall& call, const Visitor& visitor) {
   const auto visit = [&]<template <class> class Op, class T>(Op<T> op) {
@@ -26,6 +28,25 @@ void visit_reduce(const ReduceCall& call, const Visitor& visitor) {
       case ReduceOp::sum: return visit(Sum<Wrapping<T>>{});
       case ReduceOp::min: return visit(Min<T>{});
       case ReduceOp::max: return visit(Max<T>{});
+    }
+  });
+}
+
+/// Calls `visitor(input, output, op)` with typed spans and the operator of the output's type. A
+/// sum has the types that `visit_sum_types` gives.
+template <class Visitor>
+void visit_any_reduce(const ReduceCall& call, const Visitor& visitor) {
+  if (call.op == ReduceOp::sum) {
+    visit_sum_types(call.type, call.result_type, [&]<class T, class Total>(T, Total) {
+      visitor(Span<const T>(call.input), Span<Total>(call.output), Sum<Total>{});
+    });
+    return;
+  }
+  visit_element(call.type, [&]<class T>(T) {
+    if (call.op == ReduceOp::min) {
+      visitor(Span<const T>(call.input), Span<T>(call.output), Min<T>{});
+    } else {
+      visitor(Span<const T>(call.input), Span<T>(call.output), Max<T>{});
     }
   });
 }

@@ -25,11 +25,20 @@ void scan_level(Stream& stream, const ScanCall& call, const OpenClShape& shape,
       tile_options(stream.device().info(), wrapping_type(call.type), shape));
   const Bytes sums = scratch.subspan(0, sums_bytes(call.input.size, call.type, shape)).bytes();
   if (sums.size != 0) {
-    reduce_tiles_opencl(
-        stream, {.type = call.type, .input = call.input, .output = sums, .op = ReduceOp::sum},
-        shape);
+    reduce_tiles_opencl(stream,
+                        {.type = call.type,
+                         .result_type = call.type,
+                         .input = call.input,
+                         .output = sums,
+                         .op = ReduceOp::sum},
+                        shape);
     const std::size_t used = round_up(sums.size, shape.vector_bytes);
-    scan_level(stream, {.type = call.type, .input = sums, .output = sums, .inclusive = false},
+    scan_level(stream,
+               {.type = call.type,
+                .sum_type = call.type,
+                .input = sums,
+                .output = sums,
+                .inclusive = false},
                shape, scratch.subspan(used, scratch.size() - used));
   }
   visit_scan(call, [&]<class T>(Span<const T> input, Span<T> output) {

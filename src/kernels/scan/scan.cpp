@@ -5,18 +5,12 @@
 #include "runtime/build.hpp"
 
 namespace peakline::detail {
+namespace {
 
-void scan(Stream& stream, ElementType type, const Bytes& input, const Bytes& output,
-          ScanKind kind) {
-  require_on_stream("scan", stream, input);
-  require_on_stream("scan", stream, output);
-  require_same_size("scan", input.size, output.size);
-  require_same_or_apart("scan", input, output);
-  if (input.size == 0) {
+void run_scan(Stream& stream, const ScanCall& call) {
+  if (call.input.size == 0) {
     return;
   }
-  const ScanCall call{
-      .type = type, .input = input, .output = output, .inclusive = kind == ScanKind::inclusive};
   const Device device = stream.device();
   if (device.backend() == Backend::cpu) {
     scan_cpu(stream, call);
@@ -25,6 +19,27 @@ void scan(Stream& stream, ElementType type, const Bytes& input, const Bytes& out
   } else if constexpr (built_with_cuda) {
     scan_cuda(stream, call);
   }
+}
+
+}  // namespace
+
+void scan(Stream& stream, ElementType type, const Bytes& input, const Bytes& output,
+          ScanKind kind) {
+  require_on_stream("scan", stream, input);
+  require_on_stream("scan", stream, output);
+  require_same_size("scan", input.size, output.size);
+  require_same_or_apart("scan", input, output);
+  run_scan(stream, {type, type, input, output, kind == ScanKind::inclusive});
+}
+
+void widening_scan(Stream& stream, ElementType input_type, ElementType output_type,
+                   const Bytes& input, const Bytes& output, ScanKind kind) {
+  require_on_stream("scan", stream, input);
+  require_on_stream("scan", stream, output);
+  require_same_count("scan", "input", input.size / size_of(input_type), "output",
+                     output.size / size_of(output_type));
+  require_apart("scan", input, output);
+  run_scan(stream, {input_type, output_type, input, output, kind == ScanKind::inclusive});
 }
 
 }  // namespace peakline::detail

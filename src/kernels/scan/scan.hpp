@@ -4,22 +4,32 @@
 
 #include "kernels/element.hpp"
 #include "kernels/operators.hpp"
+#include "kernels/sum_types.hpp"
 
 namespace peakline::detail {
 
 /// A checked call with at least one element.
 struct ScanCall {
   ElementType type;
+  ElementType sum_type;  ///< the output's: `type`, or a wider one
   Bytes input;
   Bytes output;
   bool inclusive;
 };
 
-/// Calls `visitor(input, output)` with spans of the type in which the sums are formed.
+/// Calls `visitor(input, output)` for a scan within one type of 32 or 64 bits.
 template <class Visitor>
 void visit_scan(const ScanCall& call, const Visitor& visitor) {
   visit_wide_element(call.type, [&]<class T>(T) {
     visitor(Span<const Wrapping<T>>(call.input), Span<Wrapping<T>>(call.output));
+  });
+}
+
+/// Calls `visitor(input, output)` with spans of the types that `visit_sum_types` gives.
+template <class Visitor>
+void visit_any_scan(const ScanCall& call, const Visitor& visitor) {
+  visit_sum_types(call.type, call.sum_type, [&]<class T, class Total>(T, Total) {
+    visitor(Span<const T>(call.input), Span<Total>(call.output));
   });
 }
 
