@@ -58,6 +58,8 @@ struct RunOptions {
   std::string json;
   std::string csv;
   std::string markdown;
+  std::string store;
+  bool no_store = false;
 };
 
 [[nodiscard]] int devices_command(const DevicesOptions& options, Console& console);

@@ -17,6 +17,12 @@ namespace fs = std::filesystem;
 
 fs::path own_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
+/// Lasts as long as the test process, and keeps every test from the user's own store.
+fs::path private_store() {
+  static const TemporaryFolder folder;
+  return folder / "store.db";
+}
+
 }  // namespace
 
 TemporaryFolder::TemporaryFolder() {
@@ -46,8 +52,9 @@ std::vector<detail::Result> Outcome::results() const {
 Outcome run_program(const std::string& arguments, const std::string& prefix) {
   const TemporaryFolder folder;
   const std::string command =
-      fmt::format("{} '{}' {} >'{}' 2>'{}'", prefix, (own_folder() / "peakline").string(),
-                  arguments, (folder / "output").string(), (folder / "errors").string());
+      fmt::format("export PEAKLINE_STORE='{}'; {} '{}' {} >'{}' 2>'{}'", private_store().string(),
+                  prefix, (own_folder() / "peakline").string(), arguments,
+                  (folder / "output").string(), (folder / "errors").string());
   const int status =
       std::system(command.c_str());  // NOLINT(bugprone-command-processor): as a user would
   return {.status = WEXITSTATUS(status),

@@ -1,0 +1,75 @@
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+
+namespace peakline::detail {
+namespace {
+
+void add_benchmark_choice(Command command, std::vector<std::string>& patterns,
+                          std::vector<std::string>& modules) {
+  command.texts("patterns", patterns, "PATTERN",
+                "Benchmark names or globs, such as 'peak.*'; none means all");
+  command.texts("--load", modules, "MODULE", "Load your own benchmarks from a shared library");
+}
+
+void add_case_choice(Command run, RunOptions& options) {
+  Selection& selection = options.selection;
+  add_benchmark_choice(run, selection.patterns, options.modules);
+  run.texts("-d,--device", options.devices, "ID",
+            "cpu, cuda:N or opencl:N; the default is every device");
+  run.texts("-a,--axis", selection.axes, "NAME=VALUES",
+            "Such as type=i32,f64 or 'elements[pow2]=[16:28:4]'");
+  run.texts("--impl", selection.implementations, "NAME", "Run only this implementation");
+  const Option quick = run.flag(
+      "--quick", [&] { selection.effort = Effort::quick; }, "One case a benchmark, briefly");
+  run.flag("--full", [&] { selection.effort = Effort::full; }, "Every sweep").excludes(quick);
+}
+
+void add_method(Command run, RunOptions& options) {
+  Method& method = options.method;
+  run.choice(
+      "--mode", {"cold", "warm"},
+      [&](const std::string& mode) { method.mode = mode == "warm" ? Mode::warm : Mode::cold; },
+      "cold (the default): one call on a flushed cache; warm: batches of calls");
+  const Option samples =
+      run.number("--samples", method.samples, 1, 1'000'000, "N", "Take exactly N samples");
+  run.number("--max-time", method.max_seconds, 0.001, 1e6, "SECONDS",
+             "Sample a case for at most this long")
+      .excludes(samples);
+  const Option repeat =
+      run.number("--repeat", options.repeats, 1, 1000, "N", "Measure in N fresh processes");
+  const Option timeout = run.number("--timeout", options.timeout, 0.001, 1e6, "SECONDS",
+                                    "Fail a step that takes longer as hung (default 120)");
+  run.flag("--in-process", options.in_process, "Start no workers: for profilers and debuggers")
+      .excludes(repeat)
+      .excludes(timeout);
+}
+
+void add_run(Command run) {
+  RunOptions& options = run.calls(run_command);
+  add_case_choice(run, options);
+  add_method(run, options);
+  run.text("--label", options.label, "TEXT", "A name for the run");
+  run.json(options.json);
+  run.output("--csv", options.csv, "CSV");
+  run.output("--md", options.markdown, "Markdown");
+  run.store(options.store);
+  run.flag("--no-store", options.no_store, "Keep the run nowhere but in the files named here");
+}
+
+}  // namespace
+
+void add_benchmark_commands(Command program) {
+  const Command devices =
+      program.add_command("devices", "List the devices, and say why a back end has none");
+  devices.json(devices.calls(devices_command).json);
+
+  const Command list =
+      program.add_command("list", "List the benchmarks, their axes and implementations");
+  ListOptions& options = list.calls(list_command);
+  add_benchmark_choice(list, options.patterns, options.modules);
+  list.json(options.json);
+
+  add_run(program.add_command("run", "Check and time benchmarks beside their peers"));
+}
+
+}  // namespace peakline::detail

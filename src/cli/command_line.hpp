@@ -1,0 +1,88 @@
+#pragma once
+
+// How a command declares its options. CLI11 is slow to compile, so only command_line.cpp sees it.
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/console.hpp"
+
+namespace CLI {  // NOLINT(readability-identifier-naming): the library's
+class App;
+class Option;
+}  // namespace CLI
+
+namespace peakline::detail {
+
+// NOLINTBEGIN(modernize-use-nodiscard): the results are for chaining, and most calls need none
+
+class Option {
+ public:
+  explicit Option(CLI::Option* option) : option_(option) {}
+
+  Option required() const;
+  Option one_of(const std::vector<std::string>& choices) const;
+  Option excludes(Option other) const;
+  Option shows_default() const;
+
+ private:
+  CLI::Option* option_;
+};
+
+/// `names` is "-o,--output" for an option, and a bare word for a positional argument.
+class Command {
+ public:
+  struct Node;
+
+  explicit Command(Node& node) : node_(&node) {}
+
+  Command add_command(const char* name, const char* help) const;
+
+  /// Makes this command call `function`, and gives the options that it will be called with.
+  template <class Options>
+  Options& calls(int (*function)(const Options&, Console&)) const {
+    const auto options = std::make_shared<Options>();
+    set_action([=](Console& console) { return function(*options, console); });
+    return *options;
+  }
+
+  Option text(const char* names, std::string& value, const char* value_name,
+              const char* help) const;
+
+  /// Any number of positional arguments, or an option that may be repeated with one value each.
+  Option texts(const char* names, std::vector<std::string>& values, const char* value_name,
+               const char* help) const;
+
+  Option number(const char* names, std::size_t& value, std::size_t least, std::size_t most,
+                const char* value_name, const char* help) const;
+  Option number(const char* names, double& value, double least, double most, const char* value_name,
+                const char* help) const;
+
+  Option flag(const char* names, bool& value, const char* help) const;
+  Option flag(const char* names, std::function<void()> when_given, const char* help) const;
+  Option choice(const char* names, const std::vector<std::string>& choices,
+                const std::function<void(const std::string&)>& when_given, const char* help) const;
+
+  /// A file to write, or `-`.
+  Option output(const char* names, std::string& path, const std::string& format) const;
+  Option json(std::string& path) const { return output("--json", path, "JSON"); }
+
+  /// `--store`, which may also stand before this command's name. `path` stays empty without it.
+  Option store(std::string& path) const;
+
+ private:
+  void set_action(std::function<int(Console&)> action) const;
+
+  Node* node_;
+};
+
+// NOLINTEND(modernize-use-nodiscard)
+
+/// Parses the arguments for the commands that `declare` adds, and gives the chosen one's status.
+[[nodiscard]] int run_command_line(int argc, char** argv, void (*declare)(Command program),
+                                   Console& console);
+
+}  // namespace peakline::detail
