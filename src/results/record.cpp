@@ -17,6 +17,14 @@ std::string_view name_of(Role role) {
   return names.at(static_cast<std::size_t>(role));
 }
 
+std::string_view name_of(Better better) { return better == Better::lower ? "lower" : "higher"; }
+
+std::size_t sample_count(const Result& result) {
+  const std::size_t timed =
+      result.seconds ? std::max(result.seconds->samples.size(), result.seconds->count) : 0;
+  return std::max(timed, result.rate ? result.rate->samples.size() : 0);
+}
+
 std::string to_text(const Value& value) {
   return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
 }

@@ -14,19 +14,33 @@ namespace peakline::detail {
 
 enum class Status : std::uint8_t { ok, skipped, failed, wrong };
 
+enum class Better : std::uint8_t { higher, lower };
+
+// Empty initialisers let a designated initialiser leave out what only imported results have.
+// NOLINTBEGIN(readability-redundant-member-init)
+
+/// What a result file held beyond the fields here, as text that only the JSON format reads.
+using UnknownFields = std::string;
+
+/// Where a tool gives one figure, it is the median, the mean and both ends of the interval.
 struct Seconds {
   double median = 0;
   double mean = 0;
   double ci_low = 0;  ///< of the median
   double ci_high = 0;
-  double wall_median = 0;
+  double wall_median = 0;  ///< 0 if unknown
   std::vector<double> samples;
   std::vector<std::size_t> throttled;  ///< indices into `samples`
+  std::size_t count = 0;               ///< of the samples, where a tool did not keep them
+  double deviation = 0;                ///< their standard deviation; 0 if unknown
 };
 
+/// Any figure but a time. An imported result may have `seconds`, a rate or both.
 struct Rate {
   double value = 0;
   std::string unit;
+  Better better = Better::higher;
+  std::vector<double> samples{};  ///< where a tool sampled this figure, and not a time
 };
 
 struct Limit {
@@ -60,6 +74,8 @@ struct Result {
   std::vector<std::string> flags;
   std::string remark;
   std::vector<Repeat> repeats;
+  Fields annotations{};  ///< a table's other columns, but for those that describe the device
+  UnknownFields unknown{};
 };
 
 struct DeviceRecord {
@@ -69,12 +85,20 @@ struct DeviceRecord {
   Fields facts;
   Fields annotations;
   std::string error;  ///< why it was given up before its last case
+  UnknownFields unknown{};
+};
+
+/// Where an imported run came from. It is empty for a run of our own.
+struct Source {
+  std::string format;  ///< nvbench, gbench, phoronix, babelstream, clpeak or table
+  std::string file;
+  std::vector<std::string> notes;  ///< what the file held that is not a result
 };
 
 struct Run {
   std::string id;
   std::string label;
-  std::string started;
+  std::string started;  ///< as 2026-12-25T10:00:00Z; empty if a file does not say
   std::string version;
   std::string commit;
   bool interrupted = false;
@@ -82,7 +106,11 @@ struct Run {
   Fields system;
   std::vector<DeviceRecord> devices;
   std::vector<Result> results;
+  Source source{};
+  UnknownFields unknown{};
 };
+
+// NOLINTEND(readability-redundant-member-init)
 
 namespace flag {
 inline constexpr std::string_view throttled = "throttled";
@@ -92,6 +120,10 @@ inline constexpr std::string_view synchronises = "synchronises";
 
 [[nodiscard]] std::string_view name_of(Status status);
 [[nodiscard]] std::string_view name_of(Role role);
+[[nodiscard]] std::string_view name_of(Better better);
+
+/// How many samples are behind the figure, kept or not; 0 if unknown.
+[[nodiscard]] std::size_t sample_count(const Result& result);
 
 /// With every digit that is needed to read it back.
 [[nodiscard]] std::string to_text(const Value& value);

@@ -1,43 +1,9 @@
 #include "results/formats/json.hpp"
 
-#include <initializer_list>
-#include <limits>
 #include <nlohmann/json.hpp>
-#include <peakline/error.hpp>
 
 namespace peakline::detail {
 namespace {
-
-constexpr int format_version = 1;
-
-Value value_from_json(const Json& json) {
-  if (json.is_number_integer()) {
-    return json.get<std::int64_t>();
-  }
-  if (json.is_string()) {
-    return json.get<std::string>();
-  }
-  // JSON has no NaN or infinity; they were written as null.
-  return json.is_null() ? std::numeric_limits<double>::quiet_NaN() : json.get<double>();
-}
-
-Fields fields_from_json(const Json& json) {
-  Fields fields;
-  for (const auto& item : json.items()) {
-    fields.emplace_back(item.key(), value_from_json(item.value()));
-  }
-  return fields;
-}
-
-template <class Enum>
-Enum enum_named(const std::string& name, std::initializer_list<Enum> all) {
-  for (const Enum candidate : all) {
-    if (name_of(candidate) == name) {
-      return candidate;
-    }
-  }
-  throw InvalidArgument("'" + name + "' is not a known role or status");
-}
 
 template <class Container>
 void put_unless_empty(Json& json, const char* key, const Container& value) {
@@ -46,46 +12,95 @@ void put_unless_empty(Json& json, const char* key, const Container& value) {
   }
 }
 
-Json seconds_to_json(const Seconds& seconds) {
-  Json json{{"median", seconds.median},           {"mean", seconds.mean},
-            {"ci_low", seconds.ci_low},           {"ci_high", seconds.ci_high},
-            {"wall_median", seconds.wall_median}, {"samples", seconds.samples}};
-  put_unless_empty(json, "throttled", seconds.throttled);
-  return json;
-}
-
-Seconds seconds_from_json(const Json& json) {
-  return {.median = json.at("median"),
-          .mean = json.at("mean"),
-          .ci_low = json.at("ci_low"),
-          .ci_high = json.at("ci_high"),
-          .wall_median = json.at("wall_median"),
-          .samples = json.at("samples").get<std::vector<double>>(),
-          .throttled = json.value("throttled", std::vector<std::size_t>{})};
-}
-
-Json rate_to_json(const Rate& rate) { return {{"value", rate.value}, {"unit", rate.unit}}; }
-Rate rate_from_json(const Json& json) {
-  return {.value = json.at("value"), .unit = json.at("unit")};
-}
-
-Json run_to_json(const Run& run) {
-  Json json{{"id", run.id},
-            {"label", run.label},
-            {"started", run.started},
-            {"peakline", run.version},
-            {"commit", run.commit},
-            {"annotations", fields_to_json(run.annotations)},
-            {"system", fields_to_json(run.system)},
-            {"devices", run.devices},
-            {"results", run.results}};
-  if (run.interrupted) {
-    json["interrupted"] = true;
+template <class Number>
+void put_unless_zero(Json& json, const char* key, Number value) {
+  if (value != 0) {
+    json[key] = value;
   }
+}
+
+Json seconds_to_json(const Seconds& seconds) {
+  Json json{{"median", seconds.median},
+            {"mean", seconds.mean},
+            {"ci_low", seconds.ci_low},
+            {"ci_high", seconds.ci_high}};
+  put_unless_zero(json, "wall_median", seconds.wall_median);
+  json["samples"] = seconds.samples;
+  put_unless_empty(json, "throttled", seconds.throttled);
+  put_unless_zero(json, "count", seconds.count);
+  put_unless_zero(json, "deviation", seconds.deviation);
   return json;
+}
+
+Json rate_to_json(const Rate& rate) {
+  Json json{{"value", rate.value}, {"unit", rate.unit}};
+  if (rate.better == Better::lower) {
+    json["better"] = name_of(rate.better);
+  }
+  put_unless_empty(json, "samples", rate.samples);
+  return json;
+}
+
+/// A value that is neither a number nor a string is held as its JSON text.
+bool is_text_of(const Json& text, const Json& value) {
+  return text.is_string() && !value.is_string() && text == value.dump();
+}
+
+/// Puts in `missing`, by JSON pointer, whatever `read` has and `written` lacks.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than what we write
+void collect_missing(const Json& read, const Json& written, const Json::json_pointer& place,
+                     Json& missing) {
+  const auto add = [&](const Json::json_pointer& where, const Json& value) {
+    missing.push_back(Json::array({where.to_string(), value}));
+  };
+  if (read.is_object() && written.is_object()) {
+    for (const auto& [key, value] : read.get_ref<const Json::object_t&>()) {
+      const auto found = written.find(key);
+      if (found == written.end() || is_text_of(*found, value)) {
+        add(place / key, value);
+      } else if (value.is_structured()) {
+        collect_missing(value, *found, place / key, missing);
+      }
+    }
+  } else if (read.is_array() && written.is_array()) {
+    for (std::size_t i = 0; i < std::min(read.size(), written.size()) && read[i].is_object(); ++i) {
+      collect_missing(read[i], written[i], place / i, missing);
+    }
+  }
+}
+
+template <class Record>
+UnknownFields unknown_to(const Record& record, const Json& read) {
+  Json missing;
+  collect_missing(read, Json(record), Json::json_pointer(), missing);
+  return missing.empty() ? "" : missing.dump();
+}
+
+/// What was changed since it was read stays changed.
+void restore(const UnknownFields& unknown, Json& json) {
+  if (unknown.empty()) {
+    return;
+  }
+  for (const Json& entry : Json::parse(unknown)) {
+    const Json::json_pointer place(entry.at(0).get<std::string>());
+    if (json.contains(place.parent_pointer()) &&
+        (!json.contains(place) || is_text_of(json[place], entry.at(1)))) {
+      json[place] = entry.at(1);
+    }
+  }
 }
 
 }  // namespace
+
+UnknownFields unknown_fields(const Result& result, const Json& read) {
+  return unknown_to(result, read);
+}
+
+UnknownFields unknown_fields(const DeviceRecord& device, const Json& read) {
+  return unknown_to(device, read);
+}
+
+UnknownFields unknown_fields(const Run& run, const Json& read) { return unknown_to(run, read); }
 
 Json value_to_json(const Value& value) {
   return std::visit([](const auto& held) { return Json(held); }, value);
@@ -123,46 +138,14 @@ void to_json(Json& json, const Result& result) {
                      {"peak", rate_to_json(result.limit->peak)}};
   }
   json["counters"] = fields_to_json(result.counters);
+  put_unless_empty(json, "annotations", fields_to_json(result.annotations));
   put_unless_empty(json, "flags", result.flags);
   put_unless_empty(json, "remark", result.remark);
   for (const Repeat& repeat : result.repeats) {
     json["repeats"].push_back(
         {{"seconds", seconds_to_json(repeat.seconds)}, {"rate", repeat.rate}});
   }
-}
-
-void from_json(const Json& json, Result& result) {
-  result.benchmark = json.at("benchmark");
-  result.device = json.at("device");
-  result.axes = fields_from_json(json.at("axes"));
-  result.implementation = json.at("implementation");
-  result.implementation_version = json.at("implementation_version");
-  result.mode = json.at("mode");
-  result.role = enum_named(json.at("role"), {Role::own, Role::peer, Role::step});
-  result.status =
-      enum_named(json.at("status"), {Status::ok, Status::skipped, Status::failed, Status::wrong});
-  result.verified = json.at("verified");
-  result.reason = json.value("reason", "");
-  result.stopped = json.value("stopped", "");
-  if (json.contains("seconds")) {
-    result.seconds = seconds_from_json(json.at("seconds"));
-  }
-  if (json.contains("rate")) {
-    result.rate = rate_from_json(json.at("rate"));
-  }
-  if (json.contains("limit")) {
-    const Json& limit = json.at("limit");
-    result.limit = {.fraction = limit.at("fraction"),
-                    .of = limit.at("of"),
-                    .peak = rate_from_json(limit.at("peak"))};
-  }
-  result.counters = fields_from_json(json.at("counters"));
-  result.flags = json.value("flags", std::vector<std::string>{});
-  result.remark = json.value("remark", "");
-  for (const Json& repeat : json.value("repeats", Json::array())) {
-    result.repeats.push_back(
-        {.seconds = seconds_from_json(repeat.at("seconds")), .rate = repeat.at("rate")});
-  }
+  restore(result.unknown, json);
 }
 
 void to_json(Json& json, const DeviceRecord& device) {
@@ -170,19 +153,27 @@ void to_json(Json& json, const DeviceRecord& device) {
   json.update(fields_to_json(device.facts));
   json["annotations"] = fields_to_json(device.annotations);
   put_unless_empty(json, "error", device.error);
+  restore(device.unknown, json);
 }
 
-void from_json(const Json& json, DeviceRecord& device) {
-  device.id = json.at("id");
-  device.name = json.at("name");
-  device.kind = json.at("kind");
-  device.annotations = fields_from_json(json.at("annotations"));
-  device.error = json.value("error", "");
-  Json facts = json;
-  for (const char* key : {"id", "name", "kind", "annotations", "error"}) {
-    facts.erase(key);
+void to_json(Json& json, const Run& run) {
+  json = {{"id", run.id},
+          {"label", run.label},
+          {"started", run.started},
+          {"peakline", run.version},
+          {"commit", run.commit},
+          {"annotations", fields_to_json(run.annotations)},
+          {"system", fields_to_json(run.system)}};
+  if (run.interrupted) {
+    json["interrupted"] = true;
   }
-  device.facts = fields_from_json(facts);
+  if (!run.source.format.empty()) {
+    json["source"] = {{"format", run.source.format}, {"file", run.source.file}};
+    put_unless_empty(json["source"], "notes", run.source.notes);
+  }
+  json["devices"] = run.devices;
+  json["results"] = run.results;
+  restore(run.unknown, json);
 }
 
 std::string to_line(const Json& json) {
@@ -194,10 +185,8 @@ std::string to_document(const Json& json) {
 }
 
 std::string write_json(const std::vector<Run>& runs) {
-  Json file{{"format", "peakline"}, {"version", format_version}, {"runs", Json::array()}};
-  for (const Run& run : runs) {
-    file["runs"].push_back(run_to_json(run));
-  }
+  Json file{{"format", "peakline"}, {"version", json_format_version}};
+  file["runs"] = runs;
   return to_document(file);
 }
 

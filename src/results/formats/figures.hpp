@@ -1,0 +1,49 @@
+#pragma once
+
+// What the readers share: other tools' figures, as results.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "results/record.hpp"
+
+namespace peakline::detail {
+
+/// The id of the device of a result that names none.
+inline constexpr std::string_view unknown_device = "unknown";
+
+/// Small enough that no unit, sum or square overflows.
+inline constexpr double largest_figure = 1e100;
+
+[[nodiscard]] Result imported_result(std::string benchmark, std::string device,
+                                     std::string implementation);
+
+/// With no name, it goes by its id.
+[[nodiscard]] DeviceRecord imported_device(std::string id, std::string name);
+
+/// `samples` is not empty.
+[[nodiscard]] Seconds seconds_of_samples(std::vector<double> samples);
+
+/// For samples that were not kept. The interval is that of their mean, by Student's t.
+[[nodiscard]] Seconds seconds_of_summary(double centre, std::size_t count = 0,
+                                         double deviation = 0);
+
+/// A figure in its tool's unit.
+struct ToolFigure {
+  double value = 0;
+  std::string unit;
+  std::optional<Better> better;  ///< if unstated, lower for a time and higher for the rest
+  std::vector<double> samples;
+};
+
+/// A time becomes `seconds`, with the value as their mean, and anything else a rate in base units.
+/// A figure that cannot be, such as NaN or a time of zero, fails the result.
+void set_figure(Result& result, ToolFigure figure);
+
+/// A whole number, a real one, or else the text.
+[[nodiscard]] Value value_of_text(std::string_view text);
+
+}  // namespace peakline::detail

@@ -1,0 +1,104 @@
+#include "results/formats/formats.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <peakline/error.hpp>
+#include <set>
+
+#include "results/formats/figures.hpp"
+#include "results/formats/readers.hpp"
+#include "results/formats/text_file.hpp"
+#include "support/text.hpp"
+
+namespace peakline::detail {
+namespace {
+
+std::vector<Run> read_any(const std::string& text) {
+  return read_peakline(JsonView(*parse_json(text)));
+}
+
+/// A version 8 UUID from the 128-bit FNV-1a hash.
+std::string uuid_of(std::string_view content) {
+  __extension__ using Wide = unsigned __int128;
+  constexpr Wide prime = (Wide{1} << 88U) + 0x13B;
+  Wide hash = (Wide{0x6C62272E07BB0142} << 64U) + 0x62B821756295C58D;
+  for (const char byte : content) {
+    hash = (hash ^ static_cast<unsigned char>(byte)) * prime;
+  }
+  const auto bits = [&](unsigned from, unsigned count) {
+    return static_cast<std::uint64_t>(hash >> from) & ((std::uint64_t{1} << count) - 1);
+  };
+  return fmt::format("{:08x}-{:04x}-8{:03x}-{:04x}-{:012x}", bits(90, 32), bits(74, 16),
+                     bits(62, 12), 0x8000U | bits(48, 14), bits(0, 48));
+}
+
+/// The source is left out of it: the file's name and its line numbers change as it is saved.
+void identify(std::vector<Run>& runs) {
+  std::map<std::string, std::size_t> times_seen;
+  for (Run& run : runs) {
+    if (run.id.empty()) {
+      Source source = std::exchange(run.source, {});
+      const std::string content = uuid_of(write_json({run}));
+      run.id = uuid_of(std::to_string(times_seen[content]++) + content);
+      run.source = std::move(source);
+    }
+  }
+}
+
+void list_every_device(Run& run) {
+  std::set<std::string> ids;
+  for (const DeviceRecord& device : run.devices) {
+    ids.insert(device.id);
+  }
+  for (const Result& result : run.results) {
+    if (ids.insert(result.device).second) {
+      run.devices.push_back(imported_device(result.device, ""));
+    }
+  }
+}
+
+[[noreturn]] void refuse_file(const std::string& name, const std::string& cause) {
+  // A table's messages start with the name already.
+  throw InvalidArgument(
+      cause.starts_with(name + ',') || cause.starts_with(name + ':') ? cause : name + ": " + cause);
+}
+
+}  // namespace
+
+std::vector<Run> read_runs(std::istream& input, const std::string& name) {
+  try {
+    std::vector<Run> runs = read_any(read_text(input, largest_result_file));
+    if (runs.empty()) {
+      throw InvalidArgument("it holds no results");
+    }
+    for (Run& run : runs) {
+      list_every_device(run);
+      if (!run.source.format.empty() && run.source.file.empty()) {
+        run.source.file = std::filesystem::path(name).filename();
+      }
+    }
+    identify(runs);
+    return runs;
+  } catch (const InvalidArgument& error) {
+    refuse_file(name, error.what());
+  }
+}
+
+std::vector<Run> read_runs(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    refuse_file(path, std::string("it cannot be opened: ") + std::strerror(errno));
+  }
+  std::error_code no_size;
+  if (std::filesystem::file_size(path, no_size) > largest_result_file && !no_size) {
+    refuse_file(path, size_refusal(largest_result_file));
+  }
+  return read_runs(file, path);
+}
+
+}  // namespace peakline::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <istream>
+#include <string>
+
+namespace peakline::detail {
+
+/// All of it, as UTF-8 with LF line ends and no byte-order mark. A line that is not UTF-8 is read
+/// as Windows-1252. Throws InvalidArgument, with the cause alone, if it is not text or is too
+/// large.
+[[nodiscard]] std::string read_text(std::istream& input, std::size_t most_bytes);
+
+[[nodiscard]] std::string size_refusal(std::size_t most_bytes);
+
+}  // namespace peakline::detail
