@@ -24,6 +24,20 @@ std::size_t samples_outside(std::size_t count) {
   }
 }
 
+/// The probability that |t| is under sqrt(freedom) tan(angle): a finite series in the cosine.
+double student_coverage(double angle, int freedom) {
+  const double cosine = std::cos(angle);
+  const bool is_odd = freedom % 2 == 1;
+  double term = is_odd ? cosine : 1;
+  double sum = 0;
+  for (int power = freedom % 2; power <= freedom - 2; power += 2) {
+    sum += term;
+    term *= cosine * cosine * (power + 1) / (power + 2);
+  }
+  sum *= std::sin(angle);
+  return is_odd ? 2 / std::numbers::pi * (angle + sum) : sum;
+}
+
 }  // namespace
 
 MedianEstimate estimate_median(std::vector<double> samples) {
@@ -37,6 +51,41 @@ MedianEstimate estimate_median(std::vector<double> samples) {
 
 double mean(const std::vector<double>& samples) {
   return std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
+}
+
+double median(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  return std::midpoint(samples[(samples.size() - 1) / 2], samples[samples.size() / 2]);
+}
+
+VarianceEstimate pooled(VarianceEstimate a, VarianceEstimate b) {
+  const double freedom = a.freedom + b.freedom;
+  const double squares = a.variance * a.freedom + b.variance * b.freedom;
+  return {.variance = freedom > 0 ? squares / freedom : 0, .freedom = freedom};
+}
+
+VarianceEstimate sample_variance(const std::vector<double>& samples) {
+  if (samples.size() < 2) {
+    return {};
+  }
+  const double centre = mean(samples);
+  double squares = 0;
+  for (const double sample : samples) {
+    squares += (sample - centre) * (sample - centre);
+  }
+  const auto freedom = static_cast<double>(samples.size() - 1);
+  return {.variance = squares / freedom, .freedom = freedom};
+}
+
+double student_quantile(double tail, double freedom) {
+  const int whole = static_cast<int>(std::clamp(freedom, 1.0, 100.0));
+  double low = 0;
+  double high = std::numbers::pi / 2;
+  for (int halving = 0; halving < 32; ++halving) {
+    const double middle = std::midpoint(low, high);
+    (student_coverage(middle, whole) < 1 - 2 * tail ? low : high) = middle;
+  }
+  return std::sqrt(whole) * std::tan(low);
 }
 
 }  // namespace peakline::detail

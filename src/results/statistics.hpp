@@ -22,5 +22,24 @@ inline constexpr std::size_t fewest_samples_for_interval = 6;
 [[nodiscard]] MedianEstimate estimate_median(std::vector<double> samples);
 
 [[nodiscard]] double mean(const std::vector<double>& samples);
+[[nodiscard]] double median(std::vector<double> samples);
+
+/// Of a normal distribution: its standard deviation over the median distance from its centre.
+inline constexpr double deviation_per_median_distance = 1.4826;
+
+/// The standard deviation of a figure from run to run, as a share of it, until there is evidence.
+inline constexpr double assumed_drift = 0.02;
+
+struct VarianceEstimate {
+  double variance = 0;
+  double freedom = 0;  ///< its degrees of freedom: 0 where there is no evidence
+};
+
+[[nodiscard]] VarianceEstimate pooled(VarianceEstimate a, VarianceEstimate b);
+[[nodiscard]] VarianceEstimate sample_variance(const std::vector<double>& samples);
+
+/// The value that Student's t exceeds with the probability `tail`, which is at most a half.
+/// `freedom` is rounded down, and kept from 1 to 100.
+[[nodiscard]] double student_quantile(double tail, double freedom);
 
 }  // namespace peakline::detail
