@@ -6,22 +6,17 @@
 #include <algorithm>
 #include <peakline/error.hpp>
 
+#include "results/history.hpp"
 #include "results/record.hpp"
 #include "support/text.hpp"
 
 namespace peakline::detail {
 namespace {
 
-std::string loosely(std::string_view name) {
-  std::string loose = lower_case(name);
-  std::erase(loose, '_');
-  return loose;
-}
-
 Value accept_choice(const AxisSpec& axis, const Value& value) {
   std::vector<std::string> names;
   for (const Value& choice : axis.allowed) {
-    if (loosely(names.emplace_back(to_text(choice))) == loosely(to_text(value))) {
+    if (loose_name(names.emplace_back(to_text(choice))) == loose_name(to_text(value))) {
       return choice;
     }
   }
@@ -33,8 +28,8 @@ Value accept_choice(const AxisSpec& axis, const Value& value) {
 }  // namespace
 
 const AxisSpec* find_axis(const std::vector<AxisSpec>& axes, std::string_view name) {
-  const auto found = std::ranges::find(axes, loosely(name),
-                                       [](const AxisSpec& axis) { return loosely(axis.name); });
+  const auto found = std::ranges::find(axes, loose_name(name),
+                                       [](const AxisSpec& axis) { return loose_name(axis.name); });
   return found == axes.end() ? nullptr : &*found;
 }
 

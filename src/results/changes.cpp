@@ -74,8 +74,7 @@ std::vector<LevelChange> find_changes(std::span<const double> values,
   std::vector<double> logs(values.size());
   std::ranges::transform(values, logs.begin(), [](double value) { return std::log(value); });
   const VarianceEstimate noise = noise_of_history(logs, errors);
-  const double factor =
-      student_quantile(0.025 / static_cast<double>(values.size()), noise.freedom);
+  const double factor = student_quantile(0.025 / static_cast<double>(values.size()), noise.freedom);
   std::vector<std::size_t> starts = best_levels(without_strays(logs, 3 * std::sqrt(noise.variance)),
                                                 factor * factor * noise.variance);
   starts.push_back(values.size());

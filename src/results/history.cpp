@@ -57,7 +57,7 @@ CaseKey case_key(const Result& result, const DeviceModels& models) {
           .device = model == models.end() ? result.device : model->second};
 }
 
-std::string folded_axis_name(std::string_view name) {
+std::string loose_name(std::string_view name) {
   std::string folded = lower_case(name);
   std::erase(folded, '_');
   return folded;
@@ -72,7 +72,7 @@ std::string axes_key(const Fields& axes) {
     const std::string text = real != nullptr && *real == std::floor(*real)
                                  ? fmt::format("{:.0f}", *real)
                                  : to_text(value);
-    parts.push_back(fmt::format("{}={}:{};", folded_axis_name(name), text.size(), text));
+    parts.push_back(fmt::format("{}={}:{};", loose_name(name), text.size(), text));
   }
   std::ranges::sort(parts);
   std::string key;

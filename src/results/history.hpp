@@ -32,7 +32,7 @@ using DeviceModels = std::map<std::string, std::string>;
 [[nodiscard]] CaseKey case_key(const Result& result, const DeviceModels& models);
 
 /// Without capitals and underscores.
-[[nodiscard]] std::string folded_axis_name(std::string_view name);
+[[nodiscard]] std::string loose_name(std::string_view name);
 
 /// The same whatever the order of the axes and the spelling of their names.
 [[nodiscard]] std::string axes_key(const Fields& axes);

@@ -35,9 +35,9 @@ Database::Database(const std::string& file, std::filesystem::path shown)
     : path_(std::move(shown)), handle_(nullptr, sqlite3_close) {
   // Even a reader asks to write: it may have to roll back what a killed writer left.
   sqlite3* opened = nullptr;
-  const int code = sqlite3_open_v2(
-      file.c_str(), &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
-      nullptr);
+  const int code =
+      sqlite3_open_v2(file.c_str(), &opened,
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   require(code);
   require(sqlite3_busy_timeout(opened, lock_patience_seconds * 1000));

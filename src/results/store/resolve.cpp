@@ -26,8 +26,8 @@ std::vector<ResolvedRun> runs_of_file(const std::string& path) {
   for (Run& run : runs) {
     std::string name = path;
     if (runs.size() > 1) {
-      name += fmt::format(" ({})",
-                          run.label.empty() ? std::to_string(resolved.size() + 1) : run.label);
+      name +=
+          fmt::format(" ({})", run.label.empty() ? std::to_string(resolved.size() + 1) : run.label);
     }
     resolved.push_back({.run = std::move(run), .number = 0, .name = std::move(name)});
   }
