@@ -1,8 +1,22 @@
 target_sources(peakline_harness PRIVATE
+  results/formats/annotations.cpp
+  results/formats/babelstream_reader.cpp
   results/formats/base_unit.cpp
+  results/formats/clpeak_reader.cpp
   results/formats/dates.cpp
   results/formats/figures.cpp
   results/formats/formats.cpp
+  results/formats/gbench_reader.cpp
   results/formats/json_reader.cpp
   results/formats/json_view.cpp
-  results/formats/text_file.cpp)
+  results/formats/nvbench_reader.cpp
+  results/formats/phoronix_reader.cpp
+  results/formats/text_file.cpp
+  results/formats/xml_reader.cpp
+  results/formats/table/arrange.cpp
+  results/formats/table/cells.cpp
+  results/formats/table/exported_columns.cpp
+  results/formats/table/markdown_tables.cpp
+  results/formats/table/rows.cpp
+  results/formats/table/table_reader.cpp)
+target_link_libraries(peakline_harness PRIVATE pugixml::pugixml)

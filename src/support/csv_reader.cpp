@@ -50,12 +50,19 @@ bool append_cells(std::string_view text, std::string_view separators, bool is_qu
 }
 
 /// NumPy starts a header with '#', and files that were joined keep their byte-order marks.
-std::string column_name(std::string_view cell) {
+std::string heading_of(std::string_view cell) {
   for (const std::string_view prefix : {"\xEF\xBB\xBF", "#"}) {
     cell = trim(cell);
     cell.remove_prefix(cell.starts_with(prefix) ? prefix.size() : 0);
   }
-  return lower_case(trim(cell));
+  return std::string(trim(cell));
+}
+
+std::string column_name(std::string_view cell) { return lower_case(heading_of(cell)); }
+
+std::string listed(const std::vector<std::string>& names, std::string_view separator) {
+  return fmt::format("{}",
+                     fmt::join(split(fmt::format("{}", fmt::join(names, separator)), '|'), " or "));
 }
 
 std::string shortened(std::string_view text) {
@@ -68,26 +75,35 @@ std::string shortened(std::string_view text) {
   return single_line(text.substr(0, kept)) + (text.size() > kept ? "..." : "");
 }
 
+char usual_mark_beside(char separator) { return separator == ';' ? ',' : '.'; }
+
 bool is_blank(const std::string& cell) { return trim(cell).empty(); }
 
 }  // namespace
 
 CsvReader::CsvReader(std::istream& input, std::string name,
-                     const std::vector<std::string>& required)
-    : lines_(input), name_(std::move(name)) {
+                     const std::vector<std::string>& required, std::size_t rows_above)
+    : lines_(input), name_(std::move(name)), row_number_(rows_above) {
   find_header(required);
 }
 
 void CsvReader::find_header(const std::vector<std::string>& required) {
   std::vector<std::string> fewest_missing = required;
   std::size_t nearest_row = 0;
-  while (row_number_ <= most_title_rows && read_row(known_separators)) {
+  const auto is_there = [&](const std::string& names) {
+    return std::ranges::any_of(split(names, '|'), [&](std::string_view name) {
+      return std::ranges::count(header_, name) != 0;
+    });
+  };
+  for (std::size_t titles = 0; titles <= most_title_rows && read_row(known_separators); ++titles) {
     for (const char separator : known_separators) {
-      header_.assign(1, {});
-      append_cells(row_, {&separator, 1}, false, header_);
-      std::ranges::transform(header_, header_.begin(), column_name);
+      headings_.assign(1, {});
+      append_cells(row_, {&separator, 1}, false, headings_);
+      std::ranges::transform(headings_, headings_.begin(), heading_of);
+      header_ = headings_;
+      std::ranges::transform(header_, header_.begin(), lower_case);
       std::vector<std::string> missing = required;
-      std::erase_if(missing, [&](const auto& name) { return std::ranges::count(header_, name); });
+      std::erase_if(missing, is_there);
       if (missing.empty()) {
         separator_ = separator;
         return;
@@ -101,9 +117,9 @@ void CsvReader::find_header(const std::vector<std::string>& required) {
   const std::string found = nearest_row == 0
                                 ? name_ + ": there is no header"
                                 : fmt::format("{}, row {}: the header lacks {}", name_, nearest_row,
-                                              fmt::join(fewest_missing, ", "));
+                                              listed(fewest_missing, ", "));
   throw InvalidArgument(fmt::format("{}; a row above the data must name the columns {}", found,
-                                    fmt::join(required, ",")));
+                                    listed(required, ",")));
 }
 
 std::optional<std::size_t> CsvReader::find_column(std::string_view name) const {
@@ -185,8 +201,12 @@ std::string_view CsvReader::text(std::size_t column) const {
   return column < cells_.size() ? trim(cells_[column]) : std::string_view();
 }
 
-double CsvReader::number(std::size_t column) {
-  const auto number = parse_local_number(text(column));
+char CsvReader::decimal_mark() const {
+  return decimal_mark_ != 0 ? decimal_mark_ : usual_mark_beside(separator_);
+}
+
+double CsvReader::number_in(std::size_t column, std::string_view part_of_cell) {
+  const auto number = parse_local_number(part_of_cell);
   if (!number) {
     refuse_cell(column, "is not a number");
   }
@@ -199,8 +219,7 @@ double CsvReader::number(std::size_t column) {
                                     number->decimal_mark, decimal_mark_));
   }
   decimal_mark_ = number->decimal_mark;
-  const char usual_mark = separator_ == ';' ? ',' : '.';
-  if (!number->may_be_grouped || decimal_mark_ == usual_mark) {
+  if (!number->may_be_grouped || decimal_mark_ == usual_mark_beside(separator_)) {
     is_mark_certain_ = true;
   } else if (doubt_.empty()) {
     doubt_ = about_cell(column,

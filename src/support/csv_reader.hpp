@@ -19,8 +19,13 @@ class CsvReader {
   static constexpr std::size_t most_title_rows = 100;
 
   /// The header is the first row that has all the `required` columns between commas, semicolons,
-  /// tabs or bars. Give their names in lower case; the file's may have any.
-  CsvReader(std::istream& input, std::string name, const std::vector<std::string>& required);
+  /// tabs or bars. Give their names in lower case; the file's may have any. "a|b" requires either.
+  /// `rows_above` is for input that was cut from a longer file.
+  CsvReader(std::istream& input, std::string name, const std::vector<std::string>& required,
+            std::size_t rows_above = 0);
+
+  /// The columns' names, in the file's letter case.
+  [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
 
   [[nodiscard]] std::optional<std::size_t> find_column(std::string_view name) const;
   [[nodiscard]] std::size_t column(std::string_view name) const;
@@ -35,7 +40,11 @@ class CsvReader {
   [[nodiscard]] std::string_view text(std::size_t column) const;
 
   /// A file has one decimal mark, a point or a comma. The result may be infinite or NaN.
-  [[nodiscard]] double number(std::size_t column);
+  [[nodiscard]] double number(std::size_t column) { return number_in(column, text(column)); }
+  [[nodiscard]] double number_in(std::size_t column, std::string_view part_of_cell);
+
+  /// That of the numbers so far, or else the usual one beside this separator.
+  [[nodiscard]] char decimal_mark() const;
 
   [[noreturn]] void refuse_row(std::string_view cause) const;
 
@@ -54,8 +63,9 @@ class CsvReader {
   std::string line_;
   std::string row_;
   std::vector<std::string> cells_;
-  std::vector<std::string> header_;
-  std::size_t row_number_ = 0;
+  std::vector<std::string> headings_;
+  std::vector<std::string> header_;  ///< in lower case
+  std::size_t row_number_;
   char separator_ = ',';
   char decimal_mark_ = 0;
   bool is_mark_certain_ = false;

@@ -5,6 +5,9 @@
 
 #include <algorithm>
 
+#include "results/formats/annotations.hpp"
+#include "support/text.hpp"
+
 namespace peakline::detail {
 namespace {
 
@@ -27,14 +30,23 @@ std::string number_cell(const std::optional<Part>& part, double Part::* member) 
 
 using Cells = std::vector<std::pair<std::string_view, std::string>>;
 
-Cells cells_of(const Run& run, const Result& result) {
-  const auto device = std::ranges::find(run.devices, result.device, &DeviceRecord::id);
+std::string known_number_cell(double number) { return number > 0 ? fmt::format("{}", number) : ""; }
+
+std::string value_cell(const Value* value) {
+  if (value == nullptr) {
+    return {};
+  }
+  return std::holds_alternative<std::string>(*value) ? text_cell(to_text(*value)) : to_text(*value);
+}
+
+Cells cells_of(const Run& run, const DeviceRecord& device, const Result& result) {
+  const std::size_t samples = sample_count(result);
   return {
       {"run", text_cell(run.id)},
       {"label", text_cell(run.label)},
       {"started", text_cell(run.started)},
       {"device", text_cell(result.device)},
-      {"device_name", text_cell(device == run.devices.end() ? "" : device->name)},
+      {"device_name", text_cell(device.name)},
       {"benchmark", text_cell(result.benchmark)},
       {"axes", text_cell(to_text(result.axes))},
       {"implementation", text_cell(result.implementation)},
@@ -46,8 +58,8 @@ Cells cells_of(const Run& run, const Result& result) {
       {"seconds", number_cell(result.seconds, &Seconds::median)},
       {"ci_low", number_cell(result.seconds, &Seconds::ci_low)},
       {"ci_high", number_cell(result.seconds, &Seconds::ci_high)},
-      {"wall_seconds", number_cell(result.seconds, &Seconds::wall_median)},
-      {"samples", result.seconds ? std::to_string(result.seconds->samples.size()) : ""},
+      {"wall_seconds", known_number_cell(result.seconds ? result.seconds->wall_median : 0)},
+      {"samples", samples > 0 ? std::to_string(samples) : ""},
       {"stopped", text_cell(result.stopped)},
       {"value", number_cell(result.rate, &Rate::value)},
       {"unit", text_cell(result.rate ? result.rate->unit : "")},
@@ -56,26 +68,40 @@ Cells cells_of(const Run& run, const Result& result) {
       {"counters", text_cell(to_text(result.counters))},
       {"flags", text_cell(fmt::format("{}", fmt::join(result.flags, " ")))},
       {"reason", text_cell(result.reason)},
+      {"better", text_cell(result.rate ? name_of(result.rate->better) : "")},
   };
-}
-
-template <class Member>
-void append_row(std::string& csv, const Cells& cells, Member member) {
-  for (const auto& cell : cells) {
-    csv += cell.*member;
-    csv += ',';
-  }
-  csv.back() = '\n';
 }
 
 }  // namespace
 
+std::vector<std::string> csv_headings() {
+  std::vector<std::string> headings;
+  for (const auto& [heading, cell] : cells_of({}, {}, {})) {
+    headings.emplace_back(heading);
+  }
+  return headings;
+}
+
 std::string write_csv(const std::vector<Run>& runs) {
-  std::string csv;
-  append_row(csv, cells_of({}, {}), &Cells::value_type::first);
+  const std::vector<std::string> headings = csv_headings();
+  const std::vector<std::string> annotations = annotation_columns(runs);
+  std::string csv = fmt::format("{}", fmt::join(headings, ","));
+  for (const std::string& name : annotations) {
+    const bool is_taken =
+        std::ranges::count(headings, lower_case(name)) != 0 || lower_case(name) == "date";
+    csv += ',' + text_cell(is_taken ? name + " (annotation)" : name);
+  }
+  csv += '\n';
   for (const Run& run : runs) {
     for (const Result& result : run.results) {
-      append_row(csv, cells_of(run, result), &Cells::value_type::second);
+      const DeviceRecord& device = listed_device(run, result);
+      for (const auto& [heading, cell] : cells_of(run, device, result)) {
+        csv += cell + ',';
+      }
+      for (const std::string& name : annotations) {
+        csv += value_cell(find_annotation(run, device, result, name)) + ',';
+      }
+      csv.back() = '\n';
     }
   }
   return csv;

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <initializer_list>
+#include <peakline/error.hpp>
 
 #include "results/formats/base_unit.hpp"
+#include "results/formats/formats.hpp"
 #include "results/statistics.hpp"
 #include "support/text.hpp"
 
@@ -22,11 +25,44 @@ double student_factor(std::size_t freedom) {
 
 }  // namespace
 
-Result imported_result(std::string benchmark, std::string device, std::string implementation) {
+std::string short_name(std::string_view name) {
+  if (name.size() > longest_name) {
+    throw InvalidArgument(fmt::format("a name is longer than the limit of {} bytes", longest_name));
+  }
+  return std::string(name);
+}
+
+Run imported_run(std::string format) {
+  Run run;
+  run.source.format = std::move(format);
+  return run;
+}
+
+Result& add_result(Run& run, Result result) {
+  if (run.results.size() == most_results) {
+    throw InvalidArgument(fmt::format("a run has more than the limit of {} results", most_results));
+  }
+  return run.results.emplace_back(std::move(result));
+}
+
+void add_note(Run& run, std::string_view note) {
+  constexpr std::size_t most_notes = 100;
+  std::vector<std::string>& notes = run.source.notes;
+  if (notes.size() < most_notes) {
+    notes.push_back(single_line(note));
+    return;
+  }
+  notes.resize(most_notes + 1);
+  const auto more = parse_number<std::size_t>(split(notes.back(), ' ').front()).value_or(0);
+  notes.back() = fmt::format("{} more notes", more + 1);
+}
+
+Result imported_result(std::string_view benchmark, std::string_view device,
+                       std::string_view implementation) {
   Result result;
-  result.benchmark = std::move(benchmark);
-  result.device = std::move(device);
-  result.implementation = std::move(implementation);
+  result.benchmark = short_name(benchmark);
+  result.device = short_name(device);
+  result.implementation = short_name(implementation);
   return result;
 }
 
@@ -89,6 +125,36 @@ void set_figure(Result& result, ToolFigure figure) {
   } else {
     result.seconds.emplace(seconds_of_samples(std::move(figure.samples))).mean = value;
   }
+}
+
+void set_summarised_time(Result& result, const TimeSummary& time) {
+  set_figure(result, {.value = time.mean, .unit = "s", .better = {}, .samples = {time.median}});
+  if (result.status == Status::ok) {
+    const bool is_counted = time.count > 0 && time.count < 0x1p53;
+    const std::size_t count = is_counted ? static_cast<std::size_t>(time.count) : 0;
+    result.seconds.emplace(seconds_of_summary(time.median, count, time.deviation)).mean = time.mean;
+  }
+}
+
+void set_rate_beside_time(Result& result, double value, std::string unit) {
+  if (result.seconds && value > 0 && value <= largest_figure) {
+    result.rate = {.value = value, .unit = std::move(unit)};
+  }
+}
+
+void add_fact(DeviceRecord& device, std::string_view name, Value value) {
+  const auto taken = {"id", "name", "kind", "annotations", "error"};
+  if (std::ranges::count(taken, name) == 0 && device.facts.size() + taken.size() < most_fields) {
+    set(device.facts, std::string(name), std::move(value));
+  }
+}
+
+std::optional<double> number_of(const Value* value) {
+  if (const auto* whole = std::get_if<std::int64_t>(value)) {
+    return static_cast<double>(*whole);
+  }
+  const auto* real = std::get_if<double>(value);
+  return real != nullptr ? std::optional(*real) : std::nullopt;
 }
 
 Value value_of_text(std::string_view text) {

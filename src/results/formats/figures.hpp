@@ -18,8 +18,20 @@ inline constexpr std::string_view unknown_device = "unknown";
 /// Small enough that no unit, sum or square overflows.
 inline constexpr double largest_figure = 1e100;
 
-[[nodiscard]] Result imported_result(std::string benchmark, std::string device,
-                                     std::string implementation);
+/// Throws InvalidArgument past the limit, since a name that is written once is copied to each
+/// result.
+[[nodiscard]] std::string short_name(std::string_view name);
+
+[[nodiscard]] Run imported_run(std::string format);
+
+/// Throws InvalidArgument past the limit.
+Result& add_result(Run& run, Result result);
+
+/// Past the first hundred notes, only their number is kept.
+void add_note(Run& run, std::string_view note);
+
+[[nodiscard]] Result imported_result(std::string_view benchmark, std::string_view device,
+                                     std::string_view implementation);
 
 /// With no name, it goes by its id.
 [[nodiscard]] DeviceRecord imported_device(std::string id, std::string name);
@@ -42,6 +54,25 @@ struct ToolFigure {
 /// A time becomes `seconds`, with the value as their mean, and anything else a rate in base units.
 /// A figure that cannot be, such as NaN or a time of zero, fails the result.
 void set_figure(Result& result, ToolFigure figure);
+
+/// In seconds, from a tool that keeps no samples.
+struct TimeSummary {
+  double mean = 0;
+  double median = 0;
+  double deviation = 0;
+  double count = 0;
+};
+
+/// A time that cannot be fails the result.
+void set_summarised_time(Result& result, const TimeSummary& time);
+
+/// Does nothing if the result has no time, or the rate cannot be.
+void set_rate_beside_time(Result& result, double value, std::string unit);
+
+/// Leaves out a name that a device's own field has, and any fact past the limit.
+void add_fact(DeviceRecord& device, std::string_view name, Value value);
+
+[[nodiscard]] std::optional<double> number_of(const Value* value);
 
 /// A whole number, a real one, or else the text.
 [[nodiscard]] Value value_of_text(std::string_view text);

@@ -9,6 +9,8 @@
 #include <map>
 #include <peakline/error.hpp>
 #include <set>
+#include <tuple>
+#include <utility>
 
 #include "results/formats/figures.hpp"
 #include "results/formats/readers.hpp"
@@ -18,8 +20,55 @@
 namespace peakline::detail {
 namespace {
 
-std::vector<Run> read_any(const std::string& text) {
-  return read_peakline(JsonView(*parse_json(text)));
+/// A log's line may start with a bracket too.
+bool is_json(std::string_view text) {
+  text = trim(text);
+  return text.starts_with('{') ||
+         (text.starts_with('[') && trim(text.substr(1)).find_first_of("[]{\"") == 0);
+}
+
+std::vector<Run> read_json(const JsonView& file) {
+  if (file.is_object()) {
+    if (file["format"].value() == Value("peakline")) {
+      return read_peakline(file);
+    }
+    if (file["benchmarks"].is_list() && file["devices"].exists()) {
+      return read_nvbench(file);
+    }
+    if (file["benchmarks"].is_list() && file["context"].exists()) {
+      return read_gbench(file);
+    }
+  }
+  file.refuse(
+      R"(is JSON, but not from nvbench or Google Benchmark, and it lacks "format": "peakline")");
+}
+
+std::vector<Run> read_any(const std::string& text, const std::string& name) {
+  if (trim(text).empty()) {
+    throw InvalidArgument("it is empty");
+  }
+  if (is_json(text)) {
+    return read_json(JsonView(*parse_json(text)));
+  }
+  if (is_xml(text)) {
+    return read_xml(text);
+  }
+  if (is_babelstream_log(text)) {
+    return read_babelstream_log(text);
+  }
+  return is_clpeak_log(text) ? read_clpeak_log(text) : read_tables(text, name);
+}
+
+/// A tool may give two benchmarks one name, and one would then hide the other.
+void number_repeated_cases(Run& run) {
+  std::map<std::tuple<std::string, std::string, std::string, std::string>, std::int64_t> seen;
+  for (Result& result : run.results) {
+    const std::int64_t occurrence =
+        ++seen[{result.benchmark, result.device, result.implementation, to_text(result.axes)}];
+    if (occurrence > 1) {
+      set(result.axes, "occurrence", occurrence);
+    }
+  }
 }
 
 /// A version 8 UUID from the 128-bit FNV-1a hash.
@@ -53,7 +102,9 @@ void identify(std::vector<Run>& runs) {
 void list_every_device(Run& run) {
   std::set<std::string> ids;
   for (const DeviceRecord& device : run.devices) {
-    ids.insert(device.id);
+    if (!ids.insert(device.id).second) {
+      throw InvalidArgument(fmt::format("two devices have the id '{}'", single_line(device.id)));
+    }
   }
   for (const Result& result : run.results) {
     if (ids.insert(result.device).second) {
@@ -72,13 +123,18 @@ void list_every_device(Run& run) {
 
 std::vector<Run> read_runs(std::istream& input, const std::string& name) {
   try {
-    std::vector<Run> runs = read_any(read_text(input, largest_result_file));
+    std::vector<Run> runs = read_any(read_text(input, largest_result_file), name);
+    const auto is_foreign = [](const Run& run) {
+      return !run.source.format.empty() && run.source.file.empty();
+    };
+    std::erase_if(runs, [&](const Run& run) { return is_foreign(run) && run.results.empty(); });
     if (runs.empty()) {
       throw InvalidArgument("it holds no results");
     }
     for (Run& run : runs) {
       list_every_device(run);
-      if (!run.source.format.empty() && run.source.file.empty()) {
+      if (is_foreign(run)) {
+        number_repeated_cases(run);
         run.source.file = std::filesystem::path(name).filename();
       }
     }

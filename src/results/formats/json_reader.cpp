@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <initializer_list>
-#include <set>
 
 #include "results/formats/dates.hpp"
 #include "results/formats/figures.hpp"
@@ -169,12 +168,6 @@ void check(Run& run, const JsonView& json) {
       json["started"].refuse("is not a date such as 2026-12-25T10:00:00Z");
     }
     run.started = *date;
-  }
-  std::set<std::string> ids;
-  for (const JsonView& device : json["devices"].items()) {
-    if (!ids.insert(device["id"].text()).second) {
-      device["id"].refuse("is the id of an earlier device");
-    }
   }
   const std::vector<JsonView> written = json["results"].required().items();
   for (std::size_t i = 0; i < written.size(); ++i) {

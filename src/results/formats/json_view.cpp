@@ -128,6 +128,9 @@ JsonView JsonView::operator[](std::string_view key) const {
 std::vector<JsonView> JsonView::items() const {
   std::vector<JsonView> views;
   if (is_list()) {
+    if (node_->size() > most_results) {
+      refuse(fmt::format("has more than the limit of {} items", most_results));
+    }
     for (const Json& item : *node_) {
       views.push_back(at(item));
     }

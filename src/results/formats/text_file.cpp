@@ -29,16 +29,25 @@ std::optional<std::string> to_utf8(std::string text, const char* encoding) {
   return unread == 0 ? std::optional(converted) : std::nullopt;
 }
 
-std::string decoded(const std::string& line) {
+}  // namespace
+
+std::string as_utf8(const std::string& text) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) {
+    return text;
+  }
   for (const char* encoding : {"UTF-8", "WINDOWS-1252", "ISO-8859-1"}) {
-    if (auto text = to_utf8(line, encoding)) {
-      return *text;
+    if (auto converted = to_utf8(text, encoding)) {
+      return *converted;
     }
   }
   throw InvalidArgument("it is not UTF-8; save it so");
 }
 
-}  // namespace
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
+}
 
 std::string read_text(std::istream& input, std::size_t most_bytes) {
   LineReader lines(input);
@@ -47,8 +56,7 @@ std::string read_text(std::istream& input, std::size_t most_bytes) {
     if (text.size() + line.size() > most_bytes) {
       throw InvalidArgument(size_refusal(most_bytes));
     }
-    const bool is_ascii = std::ranges::all_of(line, [](unsigned char byte) { return byte < 0x80; });
-    text += is_ascii ? line : decoded(line);
+    text += as_utf8(line);
   }
   return text;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <istream>
 #include <string>
+#include <string_view>
 
 namespace peakline::detail {
 
@@ -10,6 +11,12 @@ namespace peakline::detail {
 /// as Windows-1252. Throws InvalidArgument, with the cause alone, if it is not text or is too
 /// large.
 [[nodiscard]] std::string read_text(std::istream& input, std::size_t most_bytes);
+
+/// Text that is not UTF-8 is taken as Windows-1252.
+[[nodiscard]] std::string as_utf8(const std::string& text);
+
+/// Cuts the first line from `text`, and gives it without its end.
+std::string_view take_line(std::string_view& text);
 
 [[nodiscard]] std::string size_refusal(std::size_t most_bytes);
 

@@ -1,0 +1,88 @@
+// Tables kept by hand, in CSV or Markdown, and the CSV that we export.
+
+#include <fmt/format.h>
+
+#include <map>
+#include <peakline/error.hpp>
+#include <set>
+#include <sstream>
+
+#include "results/formats/figures.hpp"
+#include "results/formats/readers.hpp"
+#include "results/formats/table/arrange.hpp"
+#include "results/formats/table/markdown_tables.hpp"
+#include "results/formats/table/rows.hpp"
+#include "support/text.hpp"
+
+namespace peakline::detail {
+namespace {
+
+void read_csv_rows(const std::string& csv, const std::string& name, std::size_t lines_above,
+                   std::vector<TableRow>& rows, Run& noted) {
+  std::istringstream input(csv);
+  CsvReader table(input, name, {"benchmark", "seconds|value"}, lines_above);
+  read_rows(table, rows, noted);
+}
+
+/// False if no table in it has a benchmark column.
+bool read_markdown_rows(const std::string& text, const std::string& name,
+                        std::vector<TableRow>& rows, Run& noted) {
+  bool is_found = false;
+  for (const auto& [lines_above, csv] : find_markdown_tables(text)) {
+    if (lower_case(csv.substr(0, csv.find('\n'))).find("\"benchmark\"") == std::string::npos) {
+      add_note(noted, fmt::format("the table at line {} has no benchmark column", lines_above + 1));
+    } else {
+      read_csv_rows(csv, name, lines_above, rows, noted);
+      is_found = true;
+    }
+  }
+  return is_found;
+}
+
+/// A run for each date.
+std::vector<Run> runs_of_rows(std::vector<TableRow> rows) {
+  std::vector<Run> runs;
+  std::map<std::pair<std::string, std::string>, std::size_t> place_of;
+  std::set<std::pair<std::size_t, std::string>> devices;
+  for (TableRow& row : rows) {
+    const auto [place, is_new] = place_of.try_emplace({row.run, row.date}, runs.size());
+    if (is_new) {
+      Run& run = runs.emplace_back(imported_run("table"));
+      run.id = row.run;
+      run.label = row.label;
+      run.started = row.date;
+    }
+    Run& run = runs[place->second];
+    if (devices.emplace(place->second, row.result.device).second) {
+      run.devices.push_back(imported_device(row.result.device, row.device_name));
+    }
+    run.results.push_back(std::move(row.result));
+  }
+  return runs;
+}
+
+}  // namespace
+
+std::vector<Run> read_tables(const std::string& text, const std::string& name) {
+  constexpr std::size_t start_bytes = std::size_t{1} << 20U;
+  std::vector<TableRow> rows;
+  Run noted;
+  if (!read_markdown_rows(text, name, rows, noted)) {
+    if (lower_case(std::string_view(text).substr(0, start_bytes)).find("benchmark") ==
+        std::string::npos) {
+      throw InvalidArgument(
+          "it is not a result file of Peakline, nvbench, Google Benchmark, Phoronix, BabelStream "
+          "or clpeak, nor a table with a benchmark column");
+    }
+    read_csv_rows(text, name, 0, rows, noted);
+  }
+  std::vector<Run> runs = runs_of_rows(std::move(rows));
+  for (Run& run : runs) {
+    run.source.notes = std::exchange(noted.source.notes, {});
+    arrange_cases(run);
+    move_annotations_to_devices(run);
+  }
+  return runs;
+}
+
+}  // namespace peakline::detail
