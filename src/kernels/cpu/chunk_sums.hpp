@@ -5,8 +5,6 @@
 #include <memory>
 #include <thread>
 
-#include "runtime/cpu/stream.hpp"
-
 namespace peakline::detail {
 
 /// Hands out an array's chunks in order, and passes their sums between threads.
@@ -19,7 +17,9 @@ class ChunkSums {
     T sum = 0;
   };
 
-  ChunkSums(CpuStream& stream, std::size_t chunks) : slots_(stream.scratch<Slot>(chunks)) {
+  [[nodiscard]] static std::size_t bytes_for(std::size_t chunks) { return chunks * sizeof(Slot); }
+
+  ChunkSums(void* memory, std::size_t chunks) : slots_(static_cast<Slot*>(memory)) {
     std::uninitialized_value_construct_n(slots_, chunks);
   }
 
@@ -40,7 +40,7 @@ class ChunkSums {
           std::this_thread::yield();
         }
       }
-      cursor.sum += slot.sum;
+      cursor.sum = static_cast<T>(cursor.sum + slot.sum);
     }
     return cursor.sum;
   }

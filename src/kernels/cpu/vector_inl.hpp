@@ -11,8 +11,11 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <numeric>
+#include <type_traits>
 
+#include "kernels/bits.hpp"
 #include "kernels/operators.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -52,32 +55,56 @@ HWY_INLINE Vec<T> combine(Max<T> /*op*/, Vec<T> a, Vec<T> b) {
   }
 }
 
-template <class T, class Op>
-HWY_INLINE T reduce_lanes(Vec<T> vector, Op op) {
-  std::array<T, lanes<T>> items{};
-  hn::StoreU(vector, tag<T>, items.data());
+template <class D, class Op>
+HWY_INLINE hn::TFromD<D> reduce_lanes(D d, hn::Vec<D> vector, Op op) {
+  std::array<hn::TFromD<D>, hn::MaxLanes(D())> items{};
+  hn::StoreU(vector, d, items.data());
   return std::accumulate(items.begin(), items.end(), Op::identity, op);
 }
 
-/// The order of operations depends on `count` alone, never on the address.
-template <class T, class Op>
-T reduce_range(const T* data, std::size_t count, Op op) {
-  constexpr std::size_t step = lanes<T>;
-  Vec<T> first = hn::Set(tag<T>, Op::identity);
-  Vec<T> second = first;
-  Vec<T> third = first;
-  Vec<T> fourth = first;
-  // A quarter each: one core's prefetchers draw more from four streams than from one.
-  const std::size_t quarter = count / (4 * step) * step;
-  for (std::size_t i = 0; i < quarter; i += step) {
-    first = combine(op, first, hn::LoadU(tag<T>, data + i));
-    second = combine(op, second, hn::LoadU(tag<T>, data + i + quarter));
-    third = combine(op, third, hn::LoadU(tag<T>, data + i + 2 * quarter));
-    fourth = combine(op, fourth, hn::LoadU(tag<T>, data + i + 3 * quarter));
+/// A vector of the elements at `from`, each converted to the lanes' type as `static_cast` would.
+template <class D, class T>
+HWY_INLINE hn::Vec<D> load_widened(D d, const T* from) {
+  using Lane = hn::TFromD<D>;
+  const hn::Rebind<T, D> narrow;
+  if constexpr (std::is_same_v<T, Lane>) {
+    return hn::LoadU(d, from);
+  } else if constexpr (std::is_floating_point_v<T>) {
+    return hn::PromoteTo(d, hn::LoadU(narrow, from));
+  } else {
+    const hn::Rebind<std::conditional_t<std::is_signed_v<T>, hwy::MakeSigned<Lane>, Lane>, D> wide;
+    if constexpr (sizeof(Lane) == 8 && sizeof(T) < 4) {  // Highway has no single step
+      const hn::Rebind<std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>, D>
+          half;
+      return hn::BitCast(d, hn::PromoteTo(wide, hn::PromoteTo(half, hn::LoadU(narrow, from))));
+    } else {
+      return hn::BitCast(d, hn::PromoteTo(wide, hn::LoadU(narrow, from)));
+    }
   }
-  const T total =
-      reduce_lanes<T>(combine(op, combine(op, first, second), combine(op, third, fourth)), op);
-  return std::accumulate(data + 4 * quarter, data + count, total, op);
+}
+
+/// What `shuffle` takes to fetch `lane`: lanes of 16 bits move as two bytes.
+template <class T>
+constexpr hwy::MakeSigned<T> shuffle_index(int lane) {
+  return static_cast<hwy::MakeSigned<T>>(sizeof(T) == 2 ? 0x0100 + 0x0202 * lane : lane);
+}
+
+/// A vector with lanes of under 32 bits must have at most 16 bytes.
+template <class D>
+HWY_INLINE hn::Vec<D> shuffle(D d, hn::Vec<D> vector,
+                              const hwy::MakeSigned<hn::TFromD<D>>* indices) {
+  if constexpr (sizeof(hn::TFromD<D>) < 4) {
+    return hn::BitCast(d,
+                       hn::TableLookupBytes(vector, hn::LoadU(hn::RebindToSigned<D>(), indices)));
+  } else {
+    return hn::TableLookupLanes(vector, hn::SetTableIndices(d, indices));
+  }
+}
+
+template <class T>
+HWY_INLINE Vec<T> load_reordered(const T* from, Reorder<T> reorder) {
+  return hn::Xor(hn::LoadU(tag<T>, from),
+                 hn::BitCast(tag<T>, hn::Set(tag<BitsOf<T>>, reorder.flip)));
 }
 
 }  // namespace peakline::detail::HWY_NAMESPACE

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <peakline/detail/element.hpp>
 #include <peakline/device.hpp>
+#include <peakline/reduce.hpp>
 #include <string>
 
 #include "kernels/element.hpp"
@@ -16,8 +17,12 @@ struct OpenClShape {
   std::size_t rows;
   std::size_t vector_bytes;
 
+  [[nodiscard]] constexpr std::size_t tile_bytes() const {
+    return group_size * rows * vector_bytes;
+  }
+
   [[nodiscard]] constexpr std::size_t tiles_in(std::size_t bytes) const {
-    return divide_up(bytes, group_size * rows * vector_bytes);
+    return divide_up(bytes, tile_bytes());
   }
 };
 
@@ -35,8 +40,19 @@ inline constexpr OpenClShape cpu_shape{.group_size = 1, .rows = 1024, .vector_by
 /// The type in which sums are formed: integers are summed as unsigned, where overflow wraps.
 [[nodiscard]] ElementType wrapping_type(ElementType type);
 
-/// The definitions that tile.cl needs. Throws Unsupported if the device lacks the type.
-[[nodiscard]] std::string tile_options(const DeviceInfo& device, ElementType type,
-                                       const OpenClShape& shape);
+[[nodiscard]] const char* opencl_name(ElementType type);
+
+/// The definitions that tile.cl needs to cut an array of `stored` and work on it as `type`. Throws
+/// Unsupported if the device lacks the type.
+[[nodiscard]] std::string tile_options(const DeviceInfo& device, ElementType stored,
+                                       ElementType type, const OpenClShape& shape);
+
+[[nodiscard]] inline std::string tile_options(const DeviceInfo& device, ElementType type,
+                                              const OpenClShape& shape) {
+  return tile_options(device, type, type, shape);
+}
+
+/// The further definition that group_reduce.cl needs.
+[[nodiscard]] const char* operator_option(ReduceOp op);
 
 }  // namespace peakline::detail

@@ -1,8 +1,9 @@
-// Follows tile.cl. `offsets` holds the sum of the tiles before each one; a single tile needs none.
+// Follows group_scan.cl. `offsets` holds the sum of the tiles before each one; a single tile needs
+// none.
 
-#define SCAN_PARAMETERS                                                                        \
-  global const T *input, ulong input_first, global T *output, ulong output_first, ulong count, \
-      global const T *offsets, ulong offsets_first, int inclusive
+#define SCAN_PARAMETERS                                                                \
+  global const STORED *input, ulong input_first, global T *output, ulong output_first, \
+      ulong count, global const T *offsets, ulong offsets_first, int inclusive
 
 T tile_offset(global const T* offsets, ulong first) {
   return get_group_id(0) == 0 ? (T)0 : offsets[first + get_group_id(0)];
@@ -23,38 +24,22 @@ Vector scan_vector(Vector vector, T* running, int inclusive) {
 #if GROUP_SIZE == 1
 
 TILE_KERNEL void scan_tiles(SCAN_PARAMETERS) {
-  global const T* from = input + input_first + tile_start();
+  global const STORED* from = input + input_first + tile_start();
   global T* to = output + output_first + tile_start();
   const T offset = tile_offset(offsets, offsets_first);
   const uint length = tile_length(count);
   T running = 0;
   for (uint i = 0; i < length; ++i) {
     const T before = running;
-    running += from[i];
+    running += (T)from[i];
     to[i] = offset + (inclusive ? running : before);
   }
 }
 
 #else
 
-#define SEGMENT 16
-
-void load_tile(local Vector* staged, global const T* tile, uint length) {
-  if (is_whole_and_aligned(tile, length)) {
-#pragma unroll
-    for (uint row = 0; row < ROWS; ++row) {
-      const uint index = row * GROUP_SIZE + get_local_id(0);
-      staged[index] = ((global const Vector*)tile)[index];
-    }
-  } else {
-    for (uint index = get_local_id(0); index < ROWS * GROUP_SIZE; index += GROUP_SIZE) {
-      staged[index] = load_guarded(tile, index, length, 0);
-    }
-  }
-}
-
 void store_tile(local const Vector* staged, global T* tile, uint length) {
-  if (is_whole_and_aligned(tile, length)) {
+  if (length == TILE_SIZE && (size_t)tile % sizeof(Vector) == 0) {
 #pragma unroll
     for (uint row = 0; row < ROWS; ++row) {
       const uint index = row * GROUP_SIZE + get_local_id(0);
@@ -65,29 +50,6 @@ void store_tile(local const Vector* staged, global T* tile, uint length) {
       tile[i] = ((local const T*)staged)[i];
     }
   }
-}
-
-// The sum of the earlier work items' totals. A few work items each scan a segment of the totals;
-// a spare place after each segment holds its sum and staggers the banks.
-T sum_of_earlier_items(T total, local T (*segments)[SEGMENT + 1]) {
-  const uint item = get_local_id(0);
-  segments[item / SEGMENT][item % SEGMENT] = total;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (item < GROUP_SIZE / SEGMENT) {
-    T running = 0;
-    for (uint i = 0; i < SEGMENT; ++i) {
-      const T next = segments[item][i];
-      segments[item][i] = running;
-      running += next;
-    }
-    segments[item][SEGMENT] = running;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  T earlier = 0;
-  for (uint segment = 0; segment < item / SEGMENT; ++segment) {
-    earlier += segments[segment][SEGMENT];
-  }
-  return earlier + segments[item / SEGMENT][item % SEGMENT];
 }
 
 // The tile passes through local memory, so that each work item scans adjacent vectors.

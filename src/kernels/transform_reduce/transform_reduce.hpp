@@ -14,7 +14,7 @@ struct TransformReduceCall {
   Bytes input;
   Bytes factors;  ///< for a sum of products, as long as `input`; else empty
   Bytes output;
-  Transform transform;  ///< of no use with `factors`
+  Transform transform;  ///< `square` with `factors`
   ReduceOp op;
 
   [[nodiscard]] bool has_factors() const { return factors.size != 0; }

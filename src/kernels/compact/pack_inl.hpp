@@ -1,0 +1,116 @@
+// One thread's compaction. Highway includes this once for each instruction set.
+
+#if defined(PEAKLINE_KERNELS_COMPACT_PACK_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PEAKLINE_KERNELS_COMPACT_PACK_INL
+#undef PEAKLINE_KERNELS_COMPACT_PACK_INL
+#else
+#define PEAKLINE_KERNELS_COMPACT_PACK_INL
+#endif
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/compact/compact.hpp"
+#include "kernels/cpu/vector_inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace peakline::detail::HWY_NAMESPACE {
+
+/// Few enough lanes for a table to hold the shuffle of every choice of them in 8 KiB.
+template <class T>
+using PackTag = hn::CappedTag<T, std::min<std::size_t>(8, 32 / sizeof(T))>;
+
+template <class T>
+inline constexpr std::size_t pack_lanes = hn::MaxLanes(PackTag<T>());
+
+template <class T>
+inline constexpr unsigned all_pack_lanes = (1U << pack_lanes<T>)-1;
+
+template <class D>
+HWY_INLINE unsigned bits_of(D d, hn::Mask<D> mask) {
+  std::array<std::uint8_t, 8> bits{};
+  hn::StoreMaskBits(d, mask, bits.data());
+  return bits[0];
+}
+
+/// Moves the lanes that `kept` marks to the front. Highway 1.0's Compress takes no bytes.
+template <class T>
+HWY_INLINE hn::Vec<PackTag<T>> pack_lanes_of(hn::Vec<PackTag<T>> vector, unsigned kept) {
+  alignas(32) static constexpr auto shuffles = [] {
+    std::array<std::array<hwy::MakeSigned<T>, pack_lanes<T>>, all_pack_lanes<T> + 1> made{};
+    for (unsigned choice = 0; choice < made.size(); ++choice) {
+      for (unsigned rest = choice, place = 0; rest != 0; rest &= rest - 1, ++place) {
+        made[choice][place] = shuffle_index<T>(std::countr_zero(rest));
+      }
+    }
+    return made;
+  }();
+  return shuffle(PackTag<T>(), vector, shuffles[kept].data());
+}
+
+template <class T>
+struct ByFlags {
+  const std::uint8_t* flags;
+
+  [[nodiscard]] HWY_INLINE unsigned kept_lanes(std::size_t at) const {
+    const hn::Rebind<std::uint8_t, PackTag<T>> d;
+    return bits_of(d, hn::Eq(hn::LoadU(d, flags + at), hn::Zero(d))) ^ all_pack_lanes<T>;
+  }
+  [[nodiscard]] bool keeps(std::size_t at) const { return flags[at] != 0; }
+};
+
+template <class T>
+struct ByRun {
+  const T* input;
+  KeptRun<T> run;
+
+  [[nodiscard]] HWY_INLINE unsigned kept_lanes(std::size_t at) const {
+    const PackTag<T> d;
+    const hn::RebindToSigned<PackTag<T>> as_signed;
+    auto keys = hn::LoadU(d, input + at);
+    if constexpr (sizeof(T) >= 4) {
+      const auto signs = hn::BitCast(d, hn::BroadcastSignBit(hn::BitCast(as_signed, keys)));
+      keys = hn::Xor(keys, hn::And(signs, hn::Set(d, run.magnitude)));
+    }
+    // With both sign bits flipped, a signed comparison gives the unsigned one's answer.
+    const auto distances = hn::Sub(keys, hn::Set(d, static_cast<T>(run.first ^ sign_bit<T>)));
+    const auto extent = hn::Set(d, static_cast<T>(run.extent ^ sign_bit<T>));
+    const auto outside = hn::Gt(hn::BitCast(as_signed, distances), hn::BitCast(as_signed, extent));
+    return bits_of(as_signed, outside) ^ (run.keeps_outside ? 0 : all_pack_lanes<T>);
+  }
+  [[nodiscard]] bool keeps(std::size_t at) const { return run(input[at]); }
+};
+
+/// Returns how many elements it kept. It may write anything to the rest of `count` places.
+template <class T, class Choice>
+HWY_NOINLINE std::size_t pack(const T* from, std::size_t count, Choice choice, T* to) {
+  constexpr std::size_t line = 64 / sizeof(T);
+  constexpr std::size_t ahead = 2048 / sizeof(T);
+  std::size_t kept = 0;
+  std::size_t at = 0;
+  while (at + line <= count) {
+    hwy::Prefetch(from + std::min(at + ahead, count));
+    for (std::size_t step = 0; step < line / pack_lanes<T>; ++step, at += pack_lanes<T>) {
+      const unsigned chosen = choice.kept_lanes(at);
+      hn::StoreU(pack_lanes_of<T>(hn::LoadU(PackTag<T>(), from + at), chosen), PackTag<T>(),
+                 to + kept);
+      kept += hwy::PopCount(chosen);
+    }
+  }
+  for (; at < count; ++at) {
+    to[kept] = from[at];
+    kept += choice.keeps(at) ? 1U : 0U;
+  }
+  return kept;
+}
+
+}  // namespace peakline::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
