@@ -6,7 +6,7 @@
 namespace peakline::suite {
 
 void register_scan(Registry& registry) {
-  registry.benchmark<Scan>("scan", NumberTypes{})
+  registry.benchmark<Scan>("scan", ElementTypes{})
       .summary("The running sums of an array")
       .counts("an element")
       .default_types({"i32", "f32"})
@@ -14,7 +14,7 @@ void register_scan(Registry& registry) {
       .axis(Axis::choices("kind", {"exclusive", "inclusive"}))
       .axis(Axis::choices("output", {"separate", "in_place"}));
   for (const Backend backend : built_backends()) {
-    registry.implement<Scan>(ours(backend), NumberTypes{}, [](auto& problem, Stream& stream) {
+    registry.implement<Scan>(ours(backend), ElementTypes{}, [](auto& problem, Stream& stream) {
       scan(stream, problem.input, problem.output, problem.kind);
     });
   }

@@ -63,4 +63,17 @@ Axis elements_axis() {
       });
 }
 
+Axis brief_elements_axis(const std::set<int>& full_exponents) {
+  Axis axis = elements_axis();
+  return axis.defaults([=, usual = axis.spec().by_device](const DeviceInfo& device, Effort effort) {
+    if (effort == Effort::full) {
+      return full_exponents.empty() ? usual(device, effort) : powers(full_exponents);
+    }
+    if (!device.is_cpu) {
+      return usual(device, effort);
+    }
+    return effort == Effort::quick ? powers({16}) : usual(device, Effort::quick);
+  });
+}
+
 }  // namespace peakline::suite

@@ -3,6 +3,7 @@
 // Default sizes come from one short list, so that any two runs share cases.
 
 #include <peakline/benchmark/axis.hpp>
+#include <set>
 
 namespace peakline::suite {
 
@@ -12,5 +13,9 @@ namespace peakline::suite {
 
 /// 2^16 and 2^24, and as many 4-byte elements as make the large size, up to 2^28.
 [[nodiscard]] Axis elements_axis();
+
+/// The same on a GPU. A CPU, where cases take longer, gets 2^24 alone, and 2^16 in a quick run.
+/// `full_exponents`, if any, replace the sizes of a full run.
+[[nodiscard]] Axis brief_elements_axis(const std::set<int>& full_exponents = {});
 
 }  // namespace peakline::suite

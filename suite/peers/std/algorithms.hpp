@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
 #include <numeric>
 
@@ -8,6 +9,7 @@
 #include "peers/std/module.hpp"
 #include "reduce.hpp"
 #include "scan.hpp"
+#include "transform_reduce.hpp"
 
 namespace peakline::suite {
 
@@ -44,13 +46,34 @@ void standard_scan(const Scan<T>& job, const Policy&... policy) {
   }
 }
 
-template <class... Policy>
-void implement_with_standard_library(Registry& registry, const Implementation& library,
-                                     const Policy&... policy) {
-  registry.implement<Reduce>(library, NumberTypes{},
+template <class T, class... Policy>
+void standard_transform_reduce(const TransformReduce<T>& job, const Policy&... policy) {
+  const T* first = job.input.data();
+  const T* last = first + job.input.size();
+  T& sum = *job.output.data();
+  if (!job.factors.empty()) {
+    sum = std::transform_reduce(policy..., first, last, job.factors.data(), T{0});
+  } else if (job.transform == Transform::square) {
+    sum = std::transform_reduce(policy..., first, last, T{0}, std::plus<T>{},
+                                [](T x) { return x * x; });
+  } else if constexpr (std::is_signed_v<T>) {
+    sum = std::transform_reduce(policy..., first, last, T{0}, std::plus<T>{},
+                                [](T x) { return std::abs(x); });
+  } else {
+    sum = std::reduce(policy..., first, last);
+  }
+}
+
+template <class SumTypes, class TransformTypes, class... Policy>
+void implement_standard_sums(Registry& registry, const Implementation& library,
+                             const Policy&... policy) {
+  registry.implement<Reduce>(library, SumTypes{},
                              [=](auto& job, Stream&) { standard_reduce(job, policy...); });
-  registry.implement<Scan>(library, NumberTypes{},
+  registry.implement<Scan>(library, SumTypes{},
                            [=](auto& job, Stream&) { standard_scan(job, policy...); });
+  registry.implement<TransformReduce>(library, TransformTypes{}, [=](auto& job, Stream&) {
+    standard_transform_reduce(job, policy...);
+  });
 }
 
 }  // namespace peakline::suite

@@ -12,8 +12,9 @@ void register_standard_peer(Registry& registry) {
   static const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
                                            cpu::thread_count());
   const std::string version = standard_library_version() + ", oneTBB " + TBB_runtime_version();
-  implement_with_standard_library(registry, peer("std_par", Backend::cpu, version),
-                                  std::execution::par_unseq);
+  const Implementation library = peer("std_par", Backend::cpu, version);
+  implement_standard_sums<NumberTypes, ParallelTypes>(registry, library, std::execution::par_unseq);
+  register_parallel_selections(registry, library);
 }
 
 }  // namespace peakline::suite

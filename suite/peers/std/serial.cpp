@@ -1,9 +1,12 @@
 #include "peers/std/algorithms.hpp"
+#include "peers/std/selections.hpp"
 
 namespace peakline::suite {
 
 void register_standard_peer(Registry& registry) {
-  implement_with_standard_library(registry, peer("std", Backend::cpu, standard_library_version()));
+  const Implementation library = peer("std", Backend::cpu, standard_library_version());
+  implement_standard_sums<ElementTypes, NumberTypes>(registry, library);
+  implement_standard_selections(registry, library, ElementTypes{});
 }
 
 }  // namespace peakline::suite
