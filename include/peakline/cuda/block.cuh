@@ -1,0 +1,89 @@
+#pragma once
+
+// Reduce and scan across a block of `Threads` threads, a multiple of 32. Each piece is its own
+// storage: declare it `__shared__`, alone or in a union. All threads make each call together, and
+// the block must synchronise before the piece is used again.
+
+#include <cuda_runtime.h>
+
+#include <peakline/cuda/detail/storage.cuh>
+#include <peakline/cuda/warp.cuh>
+
+namespace peakline::cu {
+
+template <class T, unsigned Threads>
+class BlockScan {
+  static_assert(Threads % warp_size == 0 && Threads > 0 && Threads <= 1024);
+  static constexpr unsigned warps = Threads / warp_size;
+
+ public:
+  template <class Op>
+  __device__ Scanned<T> scan(T value, Op op, T identity) {
+    const Scanned<T> lanes = warp_scan(value, op, identity);
+    const Scanned<T> earlier = scan_warps(lanes.inclusive, op, identity);
+    return {op(earlier.exclusive, lanes.exclusive), op(earlier.exclusive, lanes.inclusive),
+            earlier.total};
+  }
+
+  /// The same for one value a warp, which its last lane gives. All its lanes get the result.
+  template <class Op>
+  __device__ Scanned<T> scan_warps(T warp_value, Op op, T identity) {
+    if (lane_index() == warp_size - 1) {
+      totals_[warp_index()] = warp_value;
+    }
+    __syncthreads();
+    if constexpr (warps > 8) {
+      const Scanned<T> all =
+          warp_scan(lane_index() < warps ? totals_[lane_index()] : identity, op, identity);
+      return {shuffle(all.exclusive, warp_index()), shuffle(all.inclusive, warp_index()),
+              all.total};
+    } else {
+      T exclusive = identity;
+      T total = totals_[0];
+#pragma unroll
+      for (unsigned warp = 1; warp < warps; ++warp) {
+        exclusive = warp == warp_index() ? total : exclusive;
+        total = op(total, totals_[warp]);
+      }
+      return {exclusive, op(exclusive, totals_[warp_index()]), total};
+    }
+  }
+
+ private:
+  detail::SharedArray<T, warps> totals_;
+};
+
+template <class T, unsigned Threads>
+class BlockReduce {
+  static_assert(Threads % warp_size == 0 && Threads > 0 && Threads <= 1024);
+  static constexpr unsigned warps = Threads / warp_size;
+
+ public:
+  /// The threads' values combined in order. The first warp gets the result.
+  template <class Op>
+  __device__ T reduce(T value, Op op) {
+    return reduce_warps(warp_reduce(value, op), op);
+  }
+
+  /// The same for one value a warp, which its first lane gives.
+  template <class Op>
+  __device__ T reduce_warps(T warp_value, Op op) {
+    if (lane_index() == 0) {
+      totals_[warp_index()] = warp_value;
+    }
+    __syncthreads();
+    if (warp_index() == 0) {
+      warp_value = totals_[0];
+#pragma unroll
+      for (unsigned warp = 1; warp < warps; ++warp) {
+        warp_value = op(warp_value, totals_[warp]);
+      }
+    }
+    return warp_value;
+  }
+
+ private:
+  detail::SharedArray<T, warps> totals_;
+};
+
+}  // namespace peakline::cu

@@ -1,0 +1,3 @@
+if(PEAKLINE_HAS_CUDA)
+  target_sources(peakline PRIVATE kernels/cuda/launch.cpp)
+endif()
