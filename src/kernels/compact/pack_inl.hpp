@@ -87,20 +87,74 @@ struct ByRun {
   [[nodiscard]] bool keeps(std::size_t at) const { return run(input[at]); }
 };
 
+/// A copy that advances a little between the steps of other work, so that memory is read and
+/// written at once.
+class Drain {
+ public:
+  static constexpr std::size_t line_bytes = 64;
+
+  Drain() = default;
+
+  /// Only a streamed copy is spread out: it writes whole lines without reading them in.
+  Drain(const std::uint8_t* from, std::uint8_t* to, std::size_t bytes, bool is_streamed)
+      : from_(from), to_(to), left_(bytes) {
+    copy(is_streamed ? std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % line_bytes) : bytes);
+  }
+
+  [[nodiscard]] std::size_t lines_left() const { return left_ / line_bytes; }
+
+  HWY_INLINE void stream_lines(std::size_t lines) {
+    const std::size_t bytes = std::min(lines, lines_left()) * line_bytes;
+    const std::uint8_t* from = from_;
+    std::uint8_t* to = to_;
+    for (std::size_t i = 0; i < bytes; i += lanes<std::uint8_t>) {
+      hn::Stream(hn::LoadU(tag<std::uint8_t>, from + i), tag<std::uint8_t>, to + i);
+    }
+    advance(bytes);
+  }
+
+  void finish() {
+    stream_lines(lines_left());
+    copy(left_);
+  }
+
+ private:
+  void copy(std::size_t bytes) {
+    std::copy_n(from_, bytes, to_);
+    advance(bytes);
+  }
+
+  HWY_INLINE void advance(std::size_t bytes) {
+    from_ += bytes;
+    to_ += bytes;
+    left_ -= bytes;
+  }
+
+  const std::uint8_t* from_ = nullptr;
+  std::uint8_t* to_ = nullptr;
+  std::size_t left_ = 0;
+};
+
 /// Returns how many elements it kept. It may write anything to the rest of `count` places.
 template <class T, class Choice>
-HWY_NOINLINE std::size_t pack(const T* from, std::size_t count, Choice choice, T* to) {
-  constexpr std::size_t line = 64 / sizeof(T);
-  constexpr std::size_t ahead = 2048 / sizeof(T);
+HWY_NOINLINE std::size_t pack(const T* from, std::size_t count, Choice choice, T* to,
+                              Drain& drain) {
+  constexpr std::size_t line = Drain::line_bytes / sizeof(T);
+  constexpr std::size_t round = 8 * line;
+  constexpr std::size_t ahead = 32 * line;
+  const std::size_t lines_a_round = drain.lines_left() / (count / round + 1) + 1;
   std::size_t kept = 0;
   std::size_t at = 0;
-  while (at + line <= count) {
-    hwy::Prefetch(from + std::min(at + ahead, count));
-    for (std::size_t step = 0; step < line / pack_lanes<T>; ++step, at += pack_lanes<T>) {
-      const unsigned chosen = choice.kept_lanes(at);
-      hn::StoreU(pack_lanes_of<T>(hn::LoadU(PackTag<T>(), from + at), chosen), PackTag<T>(),
-                 to + kept);
-      kept += hwy::PopCount(chosen);
+  while (at + round <= count) {
+    drain.stream_lines(lines_a_round);
+    for (const std::size_t end = at + round; at < end;) {
+      hwy::Prefetch(from + std::min(at + ahead, count));
+      for (std::size_t step = 0; step < line / pack_lanes<T>; ++step, at += pack_lanes<T>) {
+        const unsigned chosen = choice.kept_lanes(at);
+        hn::StoreU(pack_lanes_of<T>(hn::LoadU(PackTag<T>(), from + at), chosen), PackTag<T>(),
+                   to + kept);
+        kept += hwy::PopCount(chosen);
+      }
     }
   }
   for (; at < count; ++at) {

@@ -1,3 +1,5 @@
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
@@ -21,6 +23,7 @@ namespace {
 
 /// The parents of one task. Their children and grandchildren then fit any L2 of 256 KiB or more.
 constexpr std::size_t heap_task_bytes = std::size_t{16} << 10U;
+constexpr std::size_t heap_prefetch_bytes = 2048;
 
 /// The first child under `end` that violates the heap, from `parent`'s on; else `end`.
 template <class T>
@@ -28,6 +31,7 @@ std::size_t first_violation(const T* heap, std::size_t parent, std::size_t end,
                             Reorder<T> reorder) {
   const Vec<T> flip = hn::BitCast(tag<T>, hn::Set(tag<BitsOf<T>>, reorder.flip));
   for (; 2 * (parent + lanes<T>) < end; parent += lanes<T>) {
+    hwy::Prefetch(heap + std::min(2 * parent + heap_prefetch_bytes / sizeof(T), end));
     const Vec<T> parents = load_reordered(heap + parent, reorder);
     Vec<T> left;
     Vec<T> right;
