@@ -1,1 +1,1 @@
-target_sources(suite_module PRIVATE sort.cpp top_k.cpp)
+target_sources(suite_module PRIVATE sort.cpp sorting/keys.cpp top_k.cpp)

@@ -1,0 +1,281 @@
+#include "kernels/sort/sort.hpp"
+
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+#include <future>
+#include <limits>
+
+#include "harness/timers/timer.hpp"
+#include "runtime/cpu/stream.hpp"
+#include "runtime/opencl/stream.hpp"
+#include "support/devices.hpp"
+#include "support/sort_trials.hpp"
+#include "support/values.hpp"
+
+namespace peakline::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsNan;
+
+class Sort : public OnDevice {
+ protected:
+  /// The reference takes its time, so only a GPU, with its many paths, gets the larger size.
+  [[nodiscard]] std::size_t by_device(std::size_t on_cpu, std::size_t on_gpu) const {
+    return device().info().is_cpu ? on_cpu : on_gpu;
+  }
+
+  void expect_both_hold(const SortTrial& trial) {
+    EXPECT_TRUE(sort_holds(stream(), trial));
+    EXPECT_TRUE(sort_pairs_holds(stream(), trial));
+  }
+
+  /// Takes all of a GPU's memory but a few MiB.
+  [[nodiscard]] std::vector<Buffer<char>> take_all_memory() const {
+    std::vector<Buffer<char>> taken;
+    for (std::size_t bytes = device().info().largest_buffer_bytes; bytes >= 2U << 20U;) {
+      try {
+        taken.emplace_back(device(), bytes);
+      } catch (const OutOfMemory&) {
+        bytes /= 2;
+      }
+    }
+    return taken;
+  }
+};
+INSTANTIATE_TEST_SUITE_P(On, Sort, every_back_end(), back_end_name);
+
+TEST_P(Sort, PutsNansLastAndNegativeZeroFirst) {
+  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  const auto keys = on_device<float>({1, -nan, -infinity, nan});
+  sort(stream(), keys);
+  EXPECT_THAT(download(stream(), keys), ElementsAre(-infinity, 1, IsNan(), IsNan()));
+  sort(stream(), keys, Order::descending);
+  EXPECT_THAT(download(stream(), keys), ElementsAre(IsNan(), IsNan(), 1, -infinity));
+  const auto zeros = on_device<float>({0.0F, -0.0F, 0.0F});
+  sort(stream(), zeros, keys.subspan(0, 3));
+  EXPECT_TRUE(same_bits(download(stream(), keys.subspan(0, 3)), {-0.0F, 0.0F, 0.0F}));
+}
+
+TEST_P(Sort, KeepsPairsWithEitherZeroInTheirOrder) {
+  const auto keys = on_device<float>({0.0F, -0.0F, 0.0F, -1});
+  const auto values = on_device<int>({0, 1, 2, 3});
+  sort_pairs(stream(), keys, values);
+  EXPECT_THAT(download(stream(), values), ElementsAre(3, 0, 1, 2));
+  EXPECT_TRUE(same_bits(download(stream(), keys), {-1, 0.0F, -0.0F, 0.0F}));
+  sort_pairs(stream(), keys, values, Order::descending);
+  EXPECT_THAT(download(stream(), values), ElementsAre(0, 1, 2, 3));
+}
+
+TEST_P(Sort, MatchesTheReferenceAroundEveryTileSize) {
+  for (const std::size_t size : sizes_around_tiles(by_device(1U << 16U, 1U << 18U))) {
+    for (const std::size_t type : {2 * (size % 3), 2 * (size % 3) + 1}) {  // one of each width
+      SortTrial trial = varied_trial(size, size + type);
+      trial.type = key_types.at(type);
+      trial.pattern = KeyPattern::any_bits;
+      expect_both_hold(trial);
+    }
+  }
+}
+
+TEST_P(Sort, MatchesTheReferenceForEveryPatternTypeAndOrder) {
+  for (std::size_t index = 0; index < key_patterns * 12; ++index) {
+    SortTrial trial = varied_trial(by_device(3000, 30'000) + 37 * index, index);
+    trial.pattern = static_cast<KeyPattern>(index / 12);
+    trial.type = key_types.at(index % 6);
+    trial.order = static_cast<Order>(index / 6 % 2);
+    expect_both_hold(trial);
+  }
+}
+
+TEST_P(Sort, MatchesTheReferenceOnLargeArraysOfEveryPattern) {
+  // The trials take a while, and are independent.
+  const std::size_t smallest = by_device(140'001, 400'001);
+  const std::size_t count = by_device(2, 6) * key_patterns;
+  std::vector<std::future<void>> running;
+  for (std::size_t pattern = 0; pattern < key_patterns; ++pattern) {
+    running.push_back(std::async(
+        device().info().is_cpu ? std::launch::deferred : std::launch::async, [=, on = device()] {
+          Stream own(on);
+          for (std::size_t index = pattern; index < count; index += key_patterns) {
+            const std::size_t round = index / key_patterns;
+            SortTrial trial = varied_trial((smallest << (round / 2 * 2)) + 1001 * index, index);
+            trial.pattern = static_cast<KeyPattern>(pattern);
+            trial.type = key_types.at((2 * pattern + round) % 6);
+            EXPECT_TRUE(sort_holds(own, trial));
+            EXPECT_TRUE(sort_pairs_holds(own, trial));
+          }
+        }));
+  }
+  for (std::future<void>& trials : running) {
+    trials.get();
+  }
+}
+
+TEST_P(Sort, MatchesTheReferenceOnSeededRandomTrials) {
+  for (std::size_t seed = 1000; seed < 1000 + by_device(60, 150); ++seed) {
+    const std::size_t most = std::size_t{4} << (seed % by_device(17, 19));
+    expect_both_hold(varied_trial(random_bits(seed) % most, seed));
+  }
+}
+
+TEST_P(Sort, WorksAtAnyOffsetAndTouchesNothingElse) {
+  for (std::size_t offset = 0; offset < 16; ++offset) {
+    SortTrial trial = varied_trial(offset % 4 < 2 ? 1001 : 70'001, offset);
+    trial.pattern = KeyPattern::any_bits;
+    trial.offset = offset;
+    trial.other_offset = 15 - offset;
+    expect_both_hold(trial);
+  }
+}
+
+TEST_P(Sort, RefusesRangesThatOverlapOrDifferInSize) {
+  const auto keys = on_device<int>({3, 1, 4, 1});
+  expect_error<InvalidArgument>([&] { sort(stream(), keys.subspan(0, 3), keys.subspan(1, 3)); },
+                                "overlap in part");
+  expect_error<InvalidArgument>([&] { sort(stream(), keys.subspan(0, 1), keys.subspan(1, 3)); },
+                                "the input has 4 bytes and the output 12");
+  expect_error<InvalidArgument>([&] { sort_pairs(stream(), keys, keys); }, "overlap");
+  expect_error<InvalidArgument>(
+      [&] { sort_pairs(stream(), keys.subspan(0, 1), keys.subspan(1, 3)); }, "1 keys and 3 values");
+  EXPECT_THAT(download(stream(), keys), ElementsAre(3, 1, 4, 1));
+}
+
+TEST_P(Sort, TakesAtMostATenthMoreScratchThanItsInput) {
+  constexpr std::size_t constant = std::size_t{2} << 20U;
+  for (const std::size_t count : {std::size_t{1000}, by_device(3'000'001, 50'000'001)}) {
+    const Buffer<std::uint32_t> keys(device(), count);
+    const Buffer<std::uint64_t> values(device(), count);
+    fill_bytes(stream(), keys, 1);
+    fill_bytes(stream(), values, 2);
+    stream().synchronize();
+    Stream fresh(device());
+    sort(fresh, keys);
+    EXPECT_LE(fresh.impl().scratch_bytes(), keys.size_bytes() * 11 / 10 + constant);
+    sort(fresh, values);
+    EXPECT_LE(fresh.impl().scratch_bytes(), values.size_bytes() * 11 / 10 + constant);
+    sort_pairs(fresh, keys, values);
+    EXPECT_LE(fresh.impl().scratch_bytes(),
+              (keys.size_bytes() + values.size_bytes()) * 11 / 10 + constant);
+    fresh.synchronize();
+  }
+}
+
+TEST_P(Sort, ChangesNothingAndStaysUsableWhenMemoryRunsOut) {
+  const auto original = exact_values<std::uint64_t>(by_device(1000, 1U << 24U));
+  const auto keys = on_device(original);
+  Span<std::uint64_t> all = keys;
+  std::vector<Buffer<char>> taken;
+  if (device().info().is_cpu) {
+    // The host's memory is not ours to exhaust, so the span claims more than any scratch can match.
+    detail::Bytes claimed = keys.bytes();
+    claimed.size = std::bit_ceil(device().info().largest_buffer_bytes + 1);
+    all = Span<std::uint64_t>(claimed);
+  } else {
+    taken = take_all_memory();
+  }
+  const std::size_t half = all.size() / 2;
+  expect_error<OutOfMemory>([&] { sort(stream(), all); }, "");
+  expect_error<OutOfMemory>(
+      [&] { sort_pairs(stream(), all.subspan(0, half), all.subspan(half, half)); }, "");
+  taken.clear();
+  EXPECT_TRUE(same_bits(download(stream(), keys), original));
+  expect_both_hold({.count = 100'000});
+}
+
+TEST_P(Sort, IgnoresWhatItsScratchMemoryHeld) {
+  constexpr std::size_t bytes = 8U << 20U;
+  for (const auto holds : {0, 1}) {
+    if (device().backend() == Backend::cpu) {
+      std::fill_n(detail::CpuStream::of(stream()).scratch<unsigned char>(bytes), bytes, 0xFF);
+    } else if (device().backend() == Backend::opencl) {
+      fill_bytes(stream(), detail::OpenClStream::of(stream()).scratch<char>(bytes), 0xFF);
+    } else {
+      GTEST_SKIP() << "CudaSort covers it";
+    }
+    const SortTrial trial{.count = 200'001};
+    EXPECT_TRUE(holds == 0 ? sort_holds(stream(), trial) : sort_pairs_holds(stream(), trial));
+  }
+}
+
+TEST_P(Sort, RunsOnTwoStreamsFromTwoThreads) {
+  const auto sort_often = [&](std::size_t first_seed) {
+    Stream own(device());
+    for (std::size_t seed = first_seed; seed < 6; seed += 2) {
+      EXPECT_TRUE(sort_holds(own, varied_trial(100'000, seed)));
+      EXPECT_TRUE(sort_pairs_holds(own, varied_trial(70'000, seed)));
+    }
+  };
+  auto other = std::async(std::launch::async, sort_often, 1);
+  sort_often(0);
+  other.get();
+}
+
+TEST_P(Sort, CountsPast32BitsOrSaysThatItCannot) {
+  constexpr std::size_t count = (std::size_t{1} << 32U) + 5;
+  if (std::getenv("PEAKLINE_LARGE_TESTS") == nullptr ||
+      count * sizeof(int) > device().info().largest_buffer_bytes) {
+    GTEST_SKIP() << "it needs two buffers of 16 GiB, and PEAKLINE_LARGE_TESTS=1";
+  }
+  const Buffer<int> keys(device(), count);
+  fill_bytes(stream(), keys, 0);
+  upload(stream(), std::vector{9}, keys.subspan(0, 1));
+  upload(stream(), std::vector{7}, keys.subspan(std::size_t{1} << 31U, 1));
+  upload(stream(), std::vector{-1}, keys.subspan(count - 1, 1));
+  try {
+    sort(stream(), keys);
+  } catch (const Unsupported& limit) {
+    EXPECT_THAT(limit.what(), testing::HasSubstr("2^3"));
+    EXPECT_THAT(download(stream(), keys.subspan(0, 2)), ElementsAre(9, 0));
+    return;
+  }
+  EXPECT_THAT(download(stream(), keys.subspan(0, 2)), ElementsAre(-1, 0));
+  EXPECT_THAT(download(stream(), keys.subspan(count - 3, 3)), ElementsAre(0, 7, 9));
+}
+
+using HeldSort = Sort;
+INSTANTIATE_TEST_SUITE_P(On, HeldSort, testing::Values("cuda:0", "opencl:0"), back_end_name);
+
+TEST_P(HeldSort, ReturnsAtOnceAndIsRightAfterRelease) {
+  const auto original = on_device(exact_values<int>(300'000));
+  const Buffer<int> keys(device(), original.size());
+  const Buffer<int> values(device(), original.size());
+  const Buffer<int> best(device(), 10);
+  const Buffer<std::uint64_t> indices(device(), 10);
+  const auto calls = [&](Stream& on) {
+    sort(on, original, keys, Order::descending);
+    copy(on, keys, values);
+    sort_pairs(on, keys, values);
+    top_k(on, original, 10, best, indices, {.extreme = Extreme::smallest, .sorted = true});
+  };
+  calls(stream());  // loads the kernels
+  const auto timer = detail::make_timer(device());
+  bool waited = true;
+  for (int tries = 0; waited && tries < 10; ++tries) {  // a busy host also lets a hold expire
+    timer->settle(stream());
+    waited = timer->time(stream(), calls, detail::Hold::yes).hold_expired;
+  }
+  EXPECT_FALSE(waited);
+  EXPECT_EQ(download(stream(), best), download(stream(), values.subspan(0, 10)));
+}
+
+TEST(KeyCode, IsOneToOneAndRanksOnlyZerosAndNansAlike) {
+  const auto code = detail::key_code<float>(Order::ascending);
+  float before = -std::numeric_limits<float>::infinity();
+  EXPECT_EQ(code.encode(std::bit_cast<std::uint32_t>(before)), 0U);
+  for (std::uint64_t step = 65'521; step >> 32U == 0; step += 65'521) {
+    const std::uint32_t bits = code.decode(static_cast<std::uint32_t>(step));
+    const auto key = std::bit_cast<float>(bits);
+    ASSERT_EQ(code.encode(bits), step);
+    ASSERT_TRUE(before < key || std::isnan(key));
+    ASSERT_EQ(code.rank(std::bit_cast<std::uint32_t>(before)) < code.rank(bits),
+              !std::isnan(before));
+    before = key;
+  }
+  EXPECT_EQ(code.rank(0x80000000U), code.rank(0));
+}
+
+}  // namespace
+}  // namespace peakline::test
