@@ -1,14 +1,20 @@
 #include "results/formats/base_unit.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
-#include <cctype>
+#include <cmath>
 #include <optional>
+#include <utility>
 
 #include "support/text.hpp"
 
 namespace peakline::detail {
 namespace {
+
+/// A power of ten, and a factor.
+using Ratio = std::pair<int, double>;
 
 /// Spellings are in lower case, each between spaces.
 template <class Meaning>
@@ -31,14 +37,13 @@ std::optional<Meaning> look_up(const std::array<Spelt<Meaning>, count>& table,
 }
 
 std::optional<BaseUnit> time_unit(std::string_view unit) {
-  using Ratio = std::pair<double, double>;
   constexpr std::array<Spelt<Ratio>, 6> times{{
-      {" s sec secs second seconds ", {1, 1}},
-      {" ms msec msecs millisecond milliseconds ", {1, 1e3}},
-      {" us \u00B5s \u03BCs usec usecs microsecond microseconds ", {1, 1e6}},
-      {" ns nsec nsecs nanosecond nanoseconds ", {1, 1e9}},
-      {" min mins minute minutes ", {60, 1}},
-      {" h hour hours ", {3600, 1}},
+      {" s sec secs second seconds ", {0, 1}},
+      {" ms msec msecs millisecond milliseconds ", {-3, 1}},
+      {" us \u00B5s \u03BCs usec usecs microsecond microseconds ", {-6, 1}},
+      {" ns nsec nsecs nanosecond nanoseconds ", {-9, 1}},
+      {" min mins minute minutes ", {0, 60}},
+      {" h hour hours ", {0, 3600}},
   }};
   const auto ratio = look_up(times, unit);
   return ratio ? std::optional(BaseUnit{"s", ratio->first, ratio->second}) : std::nullopt;
@@ -62,25 +67,25 @@ std::optional<std::string_view> known_thing(std::string_view word) {
 }
 
 std::optional<BaseUnit> prefixed_thing(std::string_view word) {
-  constexpr std::array<Spelt<double>, 9> prefixes{{
-      {" ki ", 0x1p10},
-      {" mi ", 0x1p20},
-      {" gi ", 0x1p30},
-      {" ti ", 0x1p40},
-      {" k kilo thousand ", 1e3},
-      {" m mega million ", 1e6},
-      {" g giga billion ", 1e9},
-      {" t tera ", 1e12},
-      {" p peta ", 1e15},
+  constexpr std::array<Spelt<Ratio>, 9> prefixes{{
+      {" ki ", {0, 0x1p10}},
+      {" mi ", {0, 0x1p20}},
+      {" gi ", {0, 0x1p30}},
+      {" ti ", {0, 0x1p40}},
+      {" k kilo thousand ", {3, 1}},
+      {" m mega million ", {6, 1}},
+      {" g giga billion ", {9, 1}},
+      {" t tera ", {12, 1}},
+      {" p peta ", {15, 1}},
   }};
   constexpr std::size_t longest_prefix = 8;
   for (std::size_t length = 0; length < std::min(word.size(), longest_prefix + 1); ++length) {
-    const auto factor = length == 0 ? 1 : look_up(prefixes, word.substr(0, length));
+    const auto factor = length == 0 ? Ratio(0, 1) : look_up(prefixes, word.substr(0, length));
     const std::string_view rest = trim(word.substr(length));
     // All in lower case, "gb" is a careless GB and not a gigabit.
     const auto thing = known_thing(rest == "b" && word == lower_case(word) ? "B" : rest);
     if (factor && thing) {
-      return BaseUnit{std::string(*thing), *factor};
+      return BaseUnit{std::string(*thing), factor->first, factor->second};
     }
   }
   return std::nullopt;
@@ -103,6 +108,14 @@ std::optional<std::string_view> without_per_second(std::string_view unit) {
 }
 
 }  // namespace
+
+double BaseUnit::scale(double value) const {
+  if (power_of_ten == 0) {
+    return value * times;
+  }
+  const auto shifted = parse_number<double>(fmt::format("{}e{}", value, power_of_ten));
+  return shifted.value_or(value * std::pow(10.0, power_of_ten)) * times;
+}
 
 BaseUnit base_unit(std::string_view unit) {
   unit = trim(unit);

@@ -149,6 +149,16 @@ void add_fact(DeviceRecord& device, std::string_view name, Value value) {
   }
 }
 
+std::string unit_of_figure(const Result& result) {
+  const std::string time = result.seconds ? "s" : "";
+  return result.rate ? result.rate->unit : time;
+}
+
+std::string field_text(const Fields& fields, std::string_view name) {
+  const Value* value = find(fields, name);
+  return value != nullptr ? to_text(*value) : "";
+}
+
 std::optional<double> number_of(const Value* value) {
   if (const auto* whole = std::get_if<std::int64_t>(value)) {
     return static_cast<double>(*whole);

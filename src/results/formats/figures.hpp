@@ -1,6 +1,6 @@
 #pragma once
 
-// What the readers share: other tools' figures, as results.
+// What the readers and writers share: other tools' figures, as results.
 
 #include <cstddef>
 #include <optional>
@@ -71,6 +71,12 @@ void set_rate_beside_time(Result& result, double value, std::string unit);
 
 /// Leaves out a name that a device's own field has, and any fact past the limit.
 void add_fact(DeviceRecord& device, std::string_view name, Value value);
+
+/// The rate's, or else "s"; empty for a result with no figure.
+[[nodiscard]] std::string unit_of_figure(const Result& result);
+
+/// Empty if there is no such field.
+[[nodiscard]] std::string field_text(const Fields& fields, std::string_view name);
 
 [[nodiscard]] std::optional<double> number_of(const Value* value);
 

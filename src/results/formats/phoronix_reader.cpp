@@ -58,18 +58,15 @@ Run run_of_system(const pugi::xml_node& system, std::string label, const std::st
 
 /// A file that compares graphics cards in one machine is about the cards.
 void name_devices(std::vector<Run>& runs) {
-  const auto fact = [](const Run& run, std::string_view name) {
-    const Value* value = find(run.system, name);
-    return value != nullptr ? to_text(*value) : "";
-  };
   std::set<std::string> processors;
   std::set<std::string> cards;
   for (const Run& run : runs) {
-    processors.insert(fact(run, "cpu"));
-    cards.insert(fact(run, "graphics"));
+    processors.insert(field_text(run.system, "cpu"));
+    cards.insert(field_text(run.system, "graphics"));
   }
   for (Run& run : runs) {
-    const std::string name = fact(run, cards.size() > processors.size() ? "graphics" : "cpu");
+    const std::string name =
+        field_text(run.system, cards.size() > processors.size() ? "graphics" : "cpu");
     run.devices.push_back(
         imported_device(std::string(whole_system), name.empty() ? run.label : name));
   }

@@ -31,11 +31,6 @@ std::vector<RowGroup> split_groups(const std::vector<RowGroup>& groups, Key key)
   return parts;
 }
 
-std::string cell_text(const Result& row, std::string_view column) {
-  const Value* value = find(row.annotations, column);
-  return value != nullptr ? to_text(*value) : "";
-}
-
 void erase_annotation(Result& row, std::string_view name) {
   std::erase_if(row.annotations, [&](const auto& field) { return field.first == name; });
 }
@@ -45,11 +40,6 @@ bool is_about_the_row(const std::string& column) {
   const auto names = {"run",  "trial", "repeat",  "repetition", "iteration", "sample",
                       "note", "notes", "comment", "comments",   "column 1"};
   return std::ranges::count(names, lower_case(column)) != 0;
-}
-
-std::string kind_of_figure(const Result& row) {
-  const std::string time = row.seconds ? "s" : "";
-  return row.rate ? row.rate->unit : time;
 }
 
 void merge_samples(const RowGroup& group) {
@@ -88,12 +78,12 @@ void split_by_unit(std::vector<RowGroup>& groups) {
   std::vector<RowGroup> parts;
   for (const RowGroup& group : groups) {
     const std::vector<RowGroup> by_unit = split_groups({group}, [](const Result& row) {
-      return fmt::format("{}{}{}", name_of(row.status), row.rate.has_value(), kind_of_figure(row));
+      return fmt::format("{}{}{}", name_of(row.status), row.rate.has_value(), unit_of_figure(row));
     });
     const auto measured = std::ranges::count(by_unit, Status::ok,
                                              [](const RowGroup& part) { return part[0]->status; });
     for (Result* row : measured > 1 ? group : RowGroup()) {
-      set(row->axes, "unit", kind_of_figure(*row));
+      set(row->axes, "unit", unit_of_figure(*row));
     }
     parts.insert(parts.end(), by_unit.begin(), by_unit.end());
   }
@@ -111,7 +101,8 @@ void arrange_cases(Run& run) {
     return row.benchmark + '\0' + row.device + '\0' + row.implementation + '\0' + to_text(row.axes);
   });
   for (const std::string& column : annotation_columns({&run, 1})) {
-    auto parts = split_groups(groups, [&](const Result& row) { return cell_text(row, column); });
+    auto parts = split_groups(
+        groups, [&](const Result& row) { return field_text(row.annotations, column); });
     if (parts.size() == groups.size() || is_about_the_row(column)) {
       continue;
     }
@@ -142,7 +133,8 @@ void move_annotations_to_devices(Run& run) {
     std::map<std::string_view, const Result*> first_on;
     const bool is_the_same = std::ranges::all_of(run.results, [&](const Result& row) {
       const Result& first = *first_on.try_emplace(row.device, &row).first->second;
-      return row.device != unknown_device && cell_text(first, column) == cell_text(row, column);
+      return row.device != unknown_device &&
+             field_text(first.annotations, column) == field_text(row.annotations, column);
     });
     if (!is_the_same || is_about_the_row(column)) {
       continue;
