@@ -71,7 +71,8 @@ std::string export_text(const std::vector<Run>& runs, const std::string& format,
 int export_command(const ExportOptions& options, Console& console) {
   const Store store(options.store);
   std::vector<Run> runs;
-  Outputs outputs(console, store.path());
+  require_distinct(options.output, store.path());
+  Outputs outputs(console);
   outputs.add(options.output.empty() ? "-" : options.output, [&] {
     std::string text = export_text(runs, format_to_export(options), console);
     if (text.size() > largest_result_file) {

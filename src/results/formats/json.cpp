@@ -46,18 +46,15 @@ bool is_text_of(const Json& text, const Json& value) {
   return text.is_string() && !value.is_string() && text == value.dump();
 }
 
-/// Puts in `missing`, by JSON pointer, whatever `read` has and `written` lacks.
+/// Lists whatever `read` has and `written` lacks, as [JSON pointer, value, whether held as text].
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than what we write
 void collect_missing(const Json& read, const Json& written, const Json::json_pointer& place,
                      Json& missing) {
-  const auto add = [&](const Json::json_pointer& where, const Json& value) {
-    missing.push_back(Json::array({where.to_string(), value}));
-  };
   if (read.is_object() && written.is_object()) {
     for (const auto& [key, value] : read.get_ref<const Json::object_t&>()) {
       const auto found = written.find(key);
       if (found == written.end() || is_text_of(*found, value)) {
-        add(place / key, value);
+        missing.push_back(Json::array({(place / key).to_string(), value, found != written.end()}));
       } else if (value.is_structured()) {
         collect_missing(value, *found, place / key, missing);
       }
@@ -83,8 +80,9 @@ void restore(const UnknownFields& unknown, Json& json) {
   }
   for (const Json& entry : Json::parse(unknown)) {
     const Json::json_pointer place(entry.at(0).get<std::string>());
-    if (json.contains(place.parent_pointer()) &&
-        (!json.contains(place) || is_text_of(json[place], entry.at(1)))) {
+    const bool is_held_as_text = entry.at(2);
+    if (json.contains(place) ? is_text_of(json[place], entry.at(1))
+                             : !is_held_as_text && json.contains(place.parent_pointer())) {
       json[place] = entry.at(1);
     }
   }
