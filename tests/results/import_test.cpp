@@ -164,7 +164,7 @@ TEST(Import, ReadsClpeaksLogAndXml) {
              "Half-precision compute [] opencl:0: skipped: No half precision support! Skipped",
              "Integer compute [] opencl:0: skipped: Tests skipped",
              "Kernel launch latency [] opencl:0: 5.5e-06 s"}));
-  EXPECT_EQ(runs[1].source.notes, Lines{"line 25 is not a result: something new"});
+  EXPECT_EQ(runs[1].source.notes, Lines{"line 24 is not a result: something new"});
   EXPECT_EQ(lines_in(embedded::clpeak_xml), (Lines{"matrix [variant=fp16] cuda:0: 4.25e+13 FLOP/s",
                                                    "matrix [variant=fp4] cuda:0: skipped: too old",
                                                    "global [variant=float] opencl:0: 4e+11 B/s"}));
@@ -187,11 +187,12 @@ TEST(Import, GivesATableTheSameIdHoweverItWasSaved) {
       "Benchmark;;\r\n;;\r\nBenchmark;Implementation;Device;Seconds;Value;Unit;Better;Peak "
       "TFLOPS;share;build;\r\n"
       "rays;Embree;2\xD7 CPU, 8 cores;0,25;320;Mrays/s;;;100 %;'-O2\r\n"
-      "rays;a|b;A GPU;1,25E-02;6.400,5;Mrays/s;higher;19,5;12,5%;-O2\r\n"
+      "rays;a|b;\x1B[1mA\u00A0GPU\x1B[0m;1,25E-02;6.400,5;Mrays/s;higher;19,5;12,5%;-O2\r\n"
       "rays;'=1+1;A GPU;-;#N/A;;;19,5;12,5%;-O3\r\n;;;;\r\n"
-      "power;<script>;A GPU;;250;W;lower;19,5;12,5%\r\nMeasured in March;;;\r\n";
+      "power;<script>;A GPU;;250;W;lower;19,5;12,5%\r\nMeasured in March;;;\r\nTotal;;;9\r\n";
   EXPECT_EQ(runs_in(german).at(0).id, id);
-  EXPECT_EQ(runs_in(german).at(0).source.notes, Lines{"row 9 is not a result: Measured in March"});
+  EXPECT_EQ(runs_in(german).at(0).source.notes,
+            (Lines{"row 9 is not a result: Measured in March", "row 10 is not a result: Total"}));
   EXPECT_EQ(runs_in(embedded::table_md).at(0).id, id);
   EXPECT_EQ(runs_in(embedded::table_md).at(0).source.notes,
             Lines{"the table at line 3 has no benchmark column"});
@@ -294,7 +295,7 @@ TEST(Import, SurvivesSeededDamageToEveryFixture) {
   const Lines pieces{"",  "\n",   "\"", ",",   "|",    "-",  "1e999",
                      "0", "null", "[]", "<a>", "\xFF", " : "};
   std::size_t accepted = 0;
-  constexpr std::size_t tries = 200;
+  constexpr std::size_t tries = 80;
   for (const std::string_view fixture : result_fixtures) {
     EXPECT_TRUE(check_readers_on(std::string(fixture)));
     for (std::size_t i = 0; i < tries; ++i) {

@@ -29,6 +29,17 @@ std::optional<std::string> to_utf8(std::string text, const char* encoding) {
   return unread == 0 ? std::optional(converted) : std::nullopt;
 }
 
+/// A log that was copied from a terminal.
+std::string without_colours(std::string_view line) {
+  std::string plain;
+  for (std::size_t at = line.find("\x1B["); at != std::string_view::npos; at = line.find("\x1B[")) {
+    plain += line.substr(0, at);
+    line.remove_prefix(std::min(line.find_first_not_of("0123456789;?", at + 2), line.size() - 1) +
+                       1);
+  }
+  return plain.append(line);
+}
+
 }  // namespace
 
 std::string as_utf8(const std::string& text) {
@@ -56,7 +67,7 @@ std::string read_text(std::istream& input, std::size_t most_bytes) {
     if (text.size() + line.size() > most_bytes) {
       throw InvalidArgument(size_refusal(most_bytes));
     }
-    text += as_utf8(line);
+    text += as_utf8(without_colours(line));
   }
   return text;
 }

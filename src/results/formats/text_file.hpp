@@ -7,9 +7,9 @@
 
 namespace peakline::detail {
 
-/// All of it, as UTF-8 with LF line ends and no byte-order mark. A line that is not UTF-8 is read
-/// as Windows-1252. Throws InvalidArgument, with the cause alone, if it is not text or is too
-/// large.
+/// All of it, as UTF-8 with LF line ends and no byte-order mark or colour codes. A line that is not
+/// UTF-8 is read as Windows-1252. Throws InvalidArgument, with the cause alone, if it is not text
+/// or is too large.
 [[nodiscard]] std::string read_text(std::istream& input, std::size_t most_bytes);
 
 /// Text that is not UTF-8 is taken as Windows-1252.

@@ -7,7 +7,6 @@
 #include <initializer_list>
 #include <map>
 
-#include "results/formats/annotations.hpp"
 #include "results/formats/figures.hpp"
 #include "results/statistics.hpp"
 #include "support/text.hpp"
@@ -92,7 +91,7 @@ void split_by_unit(std::vector<RowGroup>& groups) {
 
 }  // namespace
 
-void arrange_cases(Run& run) {
+void arrange_cases(Run& run, const std::vector<std::string>& columns) {
   std::vector<RowGroup> groups(1);
   for (Result& row : run.results) {
     groups[0].push_back(&row);
@@ -100,7 +99,7 @@ void arrange_cases(Run& run) {
   groups = split_groups(groups, [](const Result& row) {
     return row.benchmark + '\0' + row.device + '\0' + row.implementation + '\0' + to_text(row.axes);
   });
-  for (const std::string& column : annotation_columns({&run, 1})) {
+  for (const std::string& column : columns) {
     auto parts = split_groups(
         groups, [&](const Result& row) { return field_text(row.annotations, column); });
     if (parts.size() == groups.size() || is_about_the_row(column)) {
@@ -128,8 +127,8 @@ void arrange_cases(Run& run) {
   run.results = std::move(merged);
 }
 
-void move_annotations_to_devices(Run& run) {
-  for (const std::string& column : annotation_columns({&run, 1})) {
+void move_annotations_to_devices(Run& run, const std::vector<std::string>& columns) {
+  for (const std::string& column : columns) {
     std::map<std::string_view, const Result*> first_on;
     const bool is_the_same = std::ranges::all_of(run.results, [&](const Result& row) {
       const Result& first = *first_on.try_emplace(row.device, &row).first->second;

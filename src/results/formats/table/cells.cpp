@@ -19,16 +19,17 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::ranges::count(words, word) != 0;
 }
 
-/// Spreadsheets pad with spaces that do not break.
-std::string_view without_padding(std::string_view cell) {
-  for (std::size_t size = 0; size != cell.size();) {
-    size = cell.size();
-    for (const std::string_view space : {"\u00A0", "\u202F", "\u200B", "\uFEFF", " "}) {
-      cell.remove_prefix(cell.starts_with(space) ? space.size() : 0);
-      cell.remove_suffix(cell.ends_with(space) ? space.size() : 0);
-    }
+/// Spreadsheets and web pages bring spaces that do not break, or that have no width.
+std::string with_plain_spaces(std::string_view cell) {
+  const std::initializer_list<std::string_view> spaces{"\u00A0", "\u202F", "\u200B", "\uFEFF"};
+  std::string plain;
+  while (!cell.empty()) {
+    const auto* space =
+        std::ranges::find_if(spaces, [&](auto one) { return cell.starts_with(one); });
+    plain += space != spaces.end() ? ' ' : cell[0];
+    cell.remove_prefix(space != spaces.end() ? space->size() : 1);
   }
-  return cell;
+  return plain;
 }
 
 std::size_t start_of_unit(std::string_view cell) {
@@ -80,7 +81,8 @@ std::optional<Value> local_value(std::string_view cell, char decimal_mark) {
 }  // namespace
 
 std::string text_in(const CsvReader& table, TableColumn column) {
-  std::string_view cell = column ? without_padding(table.text(*column)) : "";
+  const std::string plain = column ? with_plain_spaces(table.text(*column)) : "";
+  std::string_view cell = trim(plain);
   if (cell.starts_with('\'') && trim(cell.substr(1)).find_first_of("=+-@") == 0) {
     cell = trim(cell.substr(1));
   }
@@ -95,7 +97,7 @@ std::optional<ToolFigure> figure_in(CsvReader& table, TableColumn column) {
   }
   const std::string_view number = std::string_view(cell).substr(0, start_of_unit(cell));
   ToolFigure figure;
-  figure.value = table.number_in(*column, without_padding(number));
+  figure.value = table.number_in(*column, trim(number));
   figure.unit = cell.substr(number.size());
   const bool has_digit = figure.unit.find_first_of("0123456789") != std::string::npos;
   if (has_digit || !(std::abs(figure.value) <= largest_figure)) {
@@ -141,8 +143,8 @@ Value annotation_of(std::string_view heading, const std::string& cell, char deci
     }
   }
   if (cell.ends_with('%')) {
-    const auto share = local_value(
-        without_padding(std::string_view(cell).substr(0, cell.size() - 1)), decimal_mark);
+    const auto share =
+        local_value(trim(std::string_view(cell).substr(0, cell.size() - 1)), decimal_mark);
     return share ? to_text(*share) + '%' : cell;
   }
   return local_value(cell, decimal_mark).value_or(cell);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <initializer_list>
 #include <map>
 
 #include "results/formats/base_unit.hpp"
@@ -103,6 +104,14 @@ std::string lone_remark(const CsvReader& table, const KnownColumns& columns) {
   return could_be_a_gap ? "" : remark;
 }
 
+/// A spreadsheet's last row of sums names no device, as the rows above it do.
+bool is_total(const CsvReader& table, const KnownColumns& columns) {
+  const auto words = {"total", "totals", "average", "mean", "geomean"};
+  return (columns.device || columns.implementation) && text_in(table, columns.device).empty() &&
+         text_in(table, columns.implementation).empty() &&
+         std::ranges::count(words, lower_case(text_in(table, columns.benchmark))) != 0;
+}
+
 void type_annotations(Fields& annotations, char decimal_mark) {
   for (auto& [name, value] : annotations) {
     value = annotation_of(name, to_text(value), decimal_mark);
@@ -111,17 +120,28 @@ void type_annotations(Fields& annotations, char decimal_mark) {
 
 }  // namespace
 
-void read_rows(CsvReader& table, std::vector<TableRow>& rows, Run& noted) {
+void read_rows(CsvReader& table, TableRows& read) {
+  std::vector<TableRow>& rows = read.rows;
   if (table.headings().size() > most_fields) {
     table.refuse_row(fmt::format("it has more than the limit of {} columns", most_fields));
   }
   const KnownColumns columns(table);
   const std::size_t exported = count_exported_columns(table);
   const NamedColumns others = other_columns(table, columns, exported);
+  for (const auto& [name, column] : others) {
+    if (std::ranges::count(read.other_columns, name) == 0) {
+      read.other_columns.push_back(name);
+    }
+  }
+  if (read.other_columns.size() > most_fields) {
+    table.refuse_row(fmt::format("the tables have more than the limit of {} columns", most_fields));
+  }
   const std::size_t first = rows.size();
   while (table.next_row()) {
-    if (const std::string remark = lone_remark(table, columns); !remark.empty()) {
-      add_note(noted, fmt::format("row {} is not a result: {}", table.row_number(), remark));
+    const std::string remark =
+        is_total(table, columns) ? text_in(table, columns.benchmark) : lone_remark(table, columns);
+    if (!remark.empty()) {
+      add_note(read.noted, fmt::format("row {} is not a result: {}", table.row_number(), remark));
       continue;
     }
     if (rows.size() == most_results) {

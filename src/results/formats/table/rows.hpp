@@ -19,7 +19,14 @@ struct TableRow {
   std::string device_name;
 };
 
-/// Appends to `rows`. A row of words alone, such as a footnote, becomes a note of `noted`.
-void read_rows(CsvReader& table, std::vector<TableRow>& rows, Run& noted);
+/// What a file's tables hold.
+struct TableRows {
+  std::vector<TableRow> rows;
+  std::vector<std::string> other_columns;
+  Run noted;  ///< for its notes alone, which go to the first run
+};
+
+/// Appends to `read`. A row of words alone, such as a footnote, becomes a note.
+void read_rows(CsvReader& table, TableRows& read);
 
 }  // namespace peakline::detail

@@ -6,6 +6,7 @@
 #include <peakline/error.hpp>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "results/formats/figures.hpp"
 #include "results/formats/readers.hpp"
@@ -18,21 +19,21 @@ namespace peakline::detail {
 namespace {
 
 void read_csv_rows(const std::string& csv, const std::string& name, std::size_t lines_above,
-                   std::vector<TableRow>& rows, Run& noted) {
+                   TableRows& read) {
   std::istringstream input(csv);
   CsvReader table(input, name, {"benchmark", "seconds|value"}, lines_above);
-  read_rows(table, rows, noted);
+  read_rows(table, read);
 }
 
 /// False if no table in it has a benchmark column.
-bool read_markdown_rows(const std::string& text, const std::string& name,
-                        std::vector<TableRow>& rows, Run& noted) {
+bool read_markdown_rows(const std::string& text, const std::string& name, TableRows& read) {
   bool is_found = false;
   for (const auto& [lines_above, csv] : find_markdown_tables(text)) {
     if (lower_case(csv.substr(0, csv.find('\n'))).find("\"benchmark\"") == std::string::npos) {
-      add_note(noted, fmt::format("the table at line {} has no benchmark column", lines_above + 1));
+      add_note(read.noted,
+               fmt::format("the table at line {} has no benchmark column", lines_above + 1));
     } else {
-      read_csv_rows(csv, name, lines_above, rows, noted);
+      read_csv_rows(csv, name, lines_above, read);
       is_found = true;
     }
   }
@@ -65,22 +66,21 @@ std::vector<Run> runs_of_rows(std::vector<TableRow> rows) {
 
 std::vector<Run> read_tables(const std::string& text, const std::string& name) {
   constexpr std::size_t start_bytes = std::size_t{1} << 20U;
-  std::vector<TableRow> rows;
-  Run noted;
-  if (!read_markdown_rows(text, name, rows, noted)) {
+  TableRows read;
+  if (!read_markdown_rows(text, name, read)) {
     if (lower_case(std::string_view(text).substr(0, start_bytes)).find("benchmark") ==
         std::string::npos) {
       throw InvalidArgument(
           "it is not a result file of Peakline, nvbench, Google Benchmark, Phoronix, BabelStream "
           "or clpeak, nor a table with a benchmark column");
     }
-    read_csv_rows(text, name, 0, rows, noted);
+    read_csv_rows(text, name, 0, read);
   }
-  std::vector<Run> runs = runs_of_rows(std::move(rows));
+  std::vector<Run> runs = runs_of_rows(std::move(read.rows));
   for (Run& run : runs) {
-    run.source.notes = std::exchange(noted.source.notes, {});
-    arrange_cases(run);
-    move_annotations_to_devices(run);
+    run.source.notes = std::exchange(read.noted.source.notes, {});
+    arrange_cases(run, read.other_columns);
+    move_annotations_to_devices(run, read.other_columns);
   }
   return runs;
 }
