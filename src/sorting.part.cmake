@@ -1,1 +1,6 @@
-target_sources(peakline PRIVATE kernels/sort/sort.cpp kernels/top_k/top_k.cpp)
+foreach(family IN ITEMS sort top_k)
+  set(folder kernels/${family})
+  target_sources(peakline PRIVATE ${folder}/${family}.cpp ${folder}/cpu.cpp ${folder}/opencl.cpp)
+  peakline_embed(peakline ${family}_source kernels/sort/key_code.cl ${folder}/${family}.cl)
+endforeach()
+target_link_libraries(peakline PRIVATE hwy::hwy_contrib)

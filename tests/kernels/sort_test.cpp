@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "harness/timers/timer.hpp"
+#include "kernels/sort/opencl.hpp"
 #include "runtime/cpu/stream.hpp"
 #include "runtime/opencl/stream.hpp"
 #include "support/devices.hpp"
@@ -233,6 +234,29 @@ TEST_P(Sort, CountsPast32BitsOrSaysThatItCannot) {
   }
   EXPECT_THAT(download(stream(), keys.subspan(0, 2)), ElementsAre(-1, 0));
   EXPECT_THAT(download(stream(), keys.subspan(count - 3, 3)), ElementsAre(0, 7, 9));
+}
+
+using OpenClSort = Sort;
+INSTANTIATE_TEST_SUITE_P(On, OpenClSort, testing::Values("opencl:0"), back_end_name);
+
+TEST_P(OpenClSort, MatchesTheReferenceInTheShapeForOtherDevices) {
+  detail::RadixShape shape =
+      device().info().is_cpu ? detail::gpu_radix_shape : detail::cpu_radix_shape;
+  shape.enough_groups = 3;  // so that a work group takes several tiles
+  const auto in_shape = [&](auto run) {
+    return [=](Stream& on, const auto& call) { run(on, call, shape); };
+  };
+  // One program of each kind, since each takes seconds to build.
+  const std::size_t tile = detail::gpu_radix_shape.tile_size();
+  for (const std::size_t count : {std::size_t{5}, tile - 1, tile, tile + 1, 10 * tile + 9}) {
+    SortTrial trial = varied_trial(count, count);
+    trial.type = detail::ElementType::f32;
+    trial.pattern = count == tile ? KeyPattern::extremes : KeyPattern::any_bits;
+    trial.value_size = 8;
+    trial.k = count / 3;
+    EXPECT_TRUE(sort_pairs_holds(stream(), trial, in_shape(detail::sort_pairs_opencl)));
+    EXPECT_TRUE(top_k_holds(stream(), trial, in_shape(detail::top_k_opencl)));
+  }
 }
 
 using HeldSort = Sort;

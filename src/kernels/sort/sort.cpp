@@ -4,6 +4,7 @@
 
 #include <peakline/error.hpp>
 
+#include "kernels/sort/opencl.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -19,8 +20,10 @@ void sort(Stream& stream, ElementType type, const Bytes& input, const Bytes& out
   }
   const SortCall call{.type = type, .input = input, .output = output, .order = order};
   const Device device = stream.device();
-  if (device.backend() != Backend::cuda) {
-    throw Unsupported("sort: only CUDA has it yet");
+  if (device.backend() == Backend::cpu) {
+    sort_cpu(stream, call);
+  } else if (device.backend() == Backend::opencl) {
+    sort_opencl(stream, call, radix_shape_for(device.info()));
   } else if constexpr (built_with_cuda) {
     sort_cuda(stream, call);
   }
@@ -41,8 +44,10 @@ void sort_pairs(Stream& stream, ElementType type, const Bytes& keys, const Bytes
     return;
   }
   const Device device = stream.device();
-  if (device.backend() != Backend::cuda) {
-    throw Unsupported("sort_pairs: only CUDA has it yet");
+  if (device.backend() == Backend::cpu) {
+    sort_pairs_cpu(stream, call);
+  } else if (device.backend() == Backend::opencl) {
+    sort_pairs_opencl(stream, call, radix_shape_for(device.info()));
   } else if constexpr (built_with_cuda) {
     sort_pairs_cuda(stream, call);
   }

@@ -29,10 +29,14 @@ struct SortPairsCall {
   [[nodiscard]] std::size_t count() const { return keys.size / size_of(type); }
 };
 
+struct RadixShape;
+
 void sort_cpu(Stream& stream, const SortCall& call);
 void sort_cuda(Stream& stream, const SortCall& call);
+void sort_opencl(Stream& stream, const SortCall& call, const RadixShape& shape);
 
 void sort_pairs_cpu(Stream& stream, const SortPairsCall& call);
 void sort_pairs_cuda(Stream& stream, const SortPairsCall& call);
+void sort_pairs_opencl(Stream& stream, const SortPairsCall& call, const RadixShape& shape);
 
 }  // namespace peakline::detail

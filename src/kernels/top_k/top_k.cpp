@@ -6,6 +6,7 @@
 #include <peakline/error.hpp>
 #include <string_view>
 
+#include "kernels/sort/opencl.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -57,8 +58,10 @@ void top_k(Stream& stream, ElementType type, const Bytes& input, std::size_t k, 
     return;
   }
   const Device device = stream.device();
-  if (device.backend() != Backend::cuda) {
-    throw Unsupported("top_k: only CUDA has it yet");
+  if (device.backend() == Backend::cpu) {
+    top_k_cpu(stream, call);
+  } else if (device.backend() == Backend::opencl) {
+    top_k_opencl(stream, call, radix_shape_for(device.info()));
   } else if constexpr (built_with_cuda) {
     top_k_cuda(stream, call);
   }

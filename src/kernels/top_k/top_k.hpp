@@ -21,7 +21,10 @@ struct TopKCall {
   bool sorted;
 };
 
+struct RadixShape;
+
 void top_k_cpu(Stream& stream, const TopKCall& call);
 void top_k_cuda(Stream& stream, const TopKCall& call);
+void top_k_opencl(Stream& stream, const TopKCall& call, const RadixShape& shape);
 
 }  // namespace peakline::detail
