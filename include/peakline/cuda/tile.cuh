@@ -3,8 +3,10 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cstring>
 #include <peakline/cuda/vector.cuh>
 #include <peakline/cuda/warp.cuh>
+#include <type_traits>
 
 namespace peakline::cu {
 
@@ -49,21 +51,28 @@ struct Tile {
     const T* first = data + tile * size + place(0);
     const int valid = valid_from_first(count, tile);
     const int whole = Row::is_aligned(data) ? valid : 0;
-    Tile loaded;
+    Packed packed[Rows];
     // All the wide loads are issued before any element is needed.
 #pragma unroll
     for (int row = 0; row < static_cast<int>(Rows); ++row) {
-      loaded.rows[row] = row * stride + width <= whole
-                             ? Row::template load<caching>(first + row * stride)
-                             : Row::load(first, 0, filler);
+      packed[row] = row * stride + width <= whole
+                        ? Packed::template load<caching>(
+                              reinterpret_cast<const Unit*>(first + row * stride))
+                        : same_bits<Packed>(Row::load(first, 0, filler));
     }
     if (whole < (static_cast<int>(Rows) - 1) * stride + width) {
 #pragma unroll
       for (int row = 0; row < static_cast<int>(Rows); ++row) {
         if (row * stride + width > whole && row * stride < valid) {
-          loaded.rows[row] = Row::load(first + row * stride, valid - row * stride, filler);
+          packed[row] =
+              same_bits<Packed>(Row::load(first + row * stride, valid - row * stride, filler));
         }
       }
+    }
+    Tile loaded;
+#pragma unroll
+    for (unsigned row = 0; row < Rows; ++row) {
+      loaded.rows[row] = same_bits<Row>(packed[row]);
     }
     return loaded;
   }
@@ -91,6 +100,17 @@ struct Tile {
  private:
   static constexpr int width = Width;
   static constexpr int stride = warp_size * Width;
+
+  /// Narrow elements cross `load`'s branches in whole words, or each would take a register.
+  using Unit = std::conditional_t<alignof(T) < 4 && sizeof(Row) % 4 == 0, unsigned, T>;
+  using Packed = Vector<Unit, sizeof(Row) / sizeof(Unit)>;
+
+  template <class To, class From>
+  __device__ static To same_bits(const From& from) {
+    To to;
+    memcpy(static_cast<void*>(to.items), from.items, sizeof(To));
+    return to;
+  }
 
   /// How many elements the tile has from this thread's first on; negative past its end.
   __device__ static int valid_from_first(std::size_t count, std::size_t tile) {

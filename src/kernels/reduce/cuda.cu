@@ -1,39 +1,48 @@
-#include <algorithm>
-#include <peakline/cuda/runtime.cuh>
+#include <peakline/cuda/detail/reduce_kernel.cuh>
 
-#include "kernels/reduce/kernel.cuh"
+#include "kernels/bits.hpp"
 #include "kernels/reduce/reduce.hpp"
-#include "runtime/cuda/stream.hpp"
 
 namespace peakline::detail {
 namespace {
 
-// Chosen on an H100 by cold-cache time, and within 2% of the best shape tried from 2^16 to 2^28
-// elements; other architectures take the same, unmeasured.
-constexpr unsigned threads = 256;
-constexpr unsigned rows = 8;
-constexpr unsigned blocks_per_sm = 4;
+/// A vector of narrow integers is summed in 32 bits, whatever the total's type.
+template <class Total>
+struct SumOfVector {
+  template <class T, unsigned Width>
+  __device__ Total operator()(std::size_t /*first*/, const cu::Vector<T, Width>& vector) const {
+    std::conditional_t<sizeof(T) < 4, int, Total> total = vector.items[0];  // NOLINT(*-char-misuse)
+#pragma unroll
+    for (unsigned i = 1; i < Width; ++i) {
+      total += vector.items[i];
+    }
+    return static_cast<Total>(total);
+  }
+};
 
-template <class T, class Op>
-void launch(CudaStream& stream, Span<const T> input, Span<T> output, Op /*op*/) {
-  const std::size_t blocks =
-      std::clamp<std::size_t>(Tile<T, threads, rows>::tiles_in(input.size()), 1,
-                              std::size_t{stream.traits().multiprocessors} * blocks_per_sm);
-  const std::size_t words = blocks * Board::words_for<T>;
-  const StreamMemory control = stream.control_block(Board::bytes_for(words));
-  reduce_tiles<T, Op, threads, rows, blocks_per_sm>
-      <<<static_cast<unsigned>(blocks), threads, 0, stream.handle()>>>(
-          input.data(), output.data(), input.size(),
-          Board(control.memory.get(), control.bytes, words));
-  cu::check_launch("reduce");
-}
+template <class T>
+struct WriteReordered {
+  T* output;
+  Reorder<T> reorder;
+
+  __device__ void operator()(T least) const { *output = reorder(least); }
+};
 
 }  // namespace
 
 void reduce_cuda(Stream& stream, const ReduceCall& call) {
-  CudaStream& cuda = CudaStream::of(stream);
-  const CurrentDevice current(cuda.traits().ordinal);
-  visit_reduce(call, [&](auto input, auto output, auto op) { launch(cuda, input, output, op); });
+  if (call.op == ReduceOp::sum) {
+    visit_sum_types(call.type, call.result_type, [&]<class T, class Total>(T, Total) {
+      launch_reduce(stream, SumOfVector<Total>{}, Sum<Total>{}, Total{0},
+                    WriteTo<Total>{Span<Total>(call.output).data()}, Span<const T>(call.input));
+    });
+    return;
+  }
+  visit_order(call.type, call.op == ReduceOp::max, [&]<class T>(Reorder<T> reorder) {
+    launch_reduce(stream, FoldEach<T, Reorder<T>, Min<T>>{reorder, {}}, Min<T>{}, Min<T>::identity,
+                  WriteReordered<T>{Span<T>(call.output).data(), reorder},
+                  Span<const T>(call.input));
+  });
 }
 
 }  // namespace peakline::detail
