@@ -19,6 +19,9 @@ void register_is_heap(Registry& registry) {
                     problem.has_predicate ? HeapPredicate::greater : HeapPredicate::less);
     });
   }
+  if constexpr (has_cuda) {
+    implement_wide_heap_cuda(registry);
+  }
 }
 
 }  // namespace peakline::suite

@@ -60,4 +60,6 @@ struct IsHeap {
   }
 };
 
+void implement_wide_heap_cuda(Registry& registry);
+
 }  // namespace peakline::suite

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <cub/version.cuh>
 #include <functional>
-#include <limits>
 #include <peakline/cuda/runtime.cuh>
 
+#include "peers/cuda_types.hpp"
 #include "peers/peer.hpp"
 
 namespace peakline::suite {
@@ -16,16 +16,12 @@ namespace peakline::suite {
 }
 
 /// Sizes and allocates CUB's temporary storage now, and returns the call that is timed.
-/// `algorithm(storage, bytes, count, stream)` gets a 32-bit count where one fits, since CUB's
-/// kernels are faster with 32-bit offsets.
+/// `algorithm(storage, bytes, count, stream)` gets the count in 32 bits.
 template <class Algorithm>
 [[nodiscard]] std::function<void(Stream&)> timed_cub_call(Case& setup, std::size_t count,
                                                           Algorithm algorithm) {
-  const auto call = [=](void* storage, std::size_t& bytes, Stream& stream) {
-    cu::check(count <= std::numeric_limits<std::int32_t>::max()
-                  ? algorithm(storage, bytes, static_cast<std::int32_t>(count), cu::handle(stream))
-                  : algorithm(storage, bytes, static_cast<std::int64_t>(count), cu::handle(stream)),
-              "CUB");
+  const auto call = [=, items = peer_count(count)](void* storage, std::size_t& bytes, Stream& stream) {
+    cu::check(algorithm(storage, bytes, items, cu::handle(stream)), "CUB");
   };
   std::size_t needed = 0;
   call(nullptr, needed, setup.stream());
