@@ -26,6 +26,9 @@ foreach(module IN LISTS modules)
 endforeach()
 if(PEAKLINE_TESTS)
   peakline_bundle(peakline_tests bin bundle_tests)
+  if(PEAKLINE_HAS_CUDA)
+    peakline_bundle(moving_average bin bundle_tests)
+  endif()
 endif()
 
 # The C and C++ runtimes stay the node's own: its drivers need versions at least as new as theirs.

@@ -1,7 +1,14 @@
 // What only CUDA has: the caller's streams and pointers, graphs, and the launch stamps.
 
+#include <atomic>
+#include <peakline/arg_reduce.hpp>
+#include <peakline/compact.hpp>
 #include <peakline/cuda/runtime.cuh>
+#include <peakline/heap.hpp>
+#include <peakline/transform_reduce.hpp>
+#include <thread>
 
+#include "kernels/compact/reference.hpp"
 #include "kernels/reduce/reference.hpp"
 #include "kernels/scan/reference.hpp"
 #include "runtime/cuda/stream.hpp"
@@ -78,6 +85,96 @@ TEST_P(Cuda, ReplaysAGraphOnNewDataAfterItsStreamHasGone) {
   }
   cudaGraphExecDestroy(replay);
   cudaGraphDestroy(graph);
+}
+
+TEST_P(Cuda, ReplaysACompactionAndAScanInOneGraph) {
+  const Buffer<int> input(device(), 2'000'003);
+  const Buffer<int> sums(device(), input.size());
+  const Buffer<std::uint64_t> count(device(), 1);
+  cudaGraph_t graph = nullptr;
+  cu::check(cudaStreamBeginCapture(cu::handle(stream()), cudaStreamCaptureModeGlobal), "capture");
+  fill_bytes(stream(), sums, 0);
+  compact(stream(), input, Compare::greater, 0, sums, count);
+  scan(stream(), sums, sums, ScanKind::inclusive);
+  cu::check(cudaStreamEndCapture(cu::handle(stream()), &graph), "capture");
+  cudaGraphExec_t replay = nullptr;
+  cu::check(cudaGraphInstantiate(&replay, graph), "graph");
+  for (std::size_t seed = 0; seed < 3; ++seed) {
+    const auto values = exact_values<int>(input.size(), seed);
+    upload(stream(), values, input);
+    cu::check(cudaGraphLaunch(replay, cu::handle(stream())), "replay");
+    std::vector<int> kept = detail::reference_compact(values, Compare::greater, 0);
+    EXPECT_EQ(download(stream(), count)[0], kept.size());
+    kept.resize(values.size());
+    EXPECT_TRUE(same_bits(download(stream(), sums), reference_scan(kept, ScanKind::inclusive)));
+  }
+  cudaGraphExecDestroy(replay);
+  cudaGraphDestroy(graph);
+}
+
+TEST_P(Cuda, CallsReturnWhileTheStreamIsHeld) {
+  const auto ones = on_device(std::vector<int>(3'000'000, 1));
+  const Buffer<int> sums(device(), ones.size());
+  const Buffer<int> numbers(device(), 3);
+  const Buffer<std::uint64_t> places(device(), 3);
+  const auto queue_all = [&](Stream& on) {
+    scan(on, ones, sums, ScanKind::inclusive);
+    reduce(on, ones, numbers.subspan(0, 1));
+    transform_reduce(on, ones, numbers.subspan(1, 1), Transform::square);
+    arg_max(on, sums, numbers.subspan(2, 1), places.subspan(0, 1));
+    is_heap_until(on, sums, places.subspan(1, 1));
+    compact(on, sums, Compare::less, 8, sums, places.subspan(2, 1));
+  };
+  queue_all(stream());  // loading a kernel may wait for the device
+  fill_bytes(stream(), numbers, 0);
+  fill_bytes(stream(), places, 0);
+  stream().synchronize();
+
+  struct Gate {
+    std::atomic<bool> is_open = false;
+    std::atomic<bool> expired = false;
+  } gate;
+  const auto wait_at = [](void* address) {
+    Gate& held = *static_cast<Gate*>(address);
+    for (int waited = 0; !held.is_open && !held.expired; held.expired = ++waited == 10'000) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  };
+  Stream held(device());
+  cu::check(cudaLaunchHostFunc(cu::handle(held), wait_at, &gate), "holding the stream");
+  queue_all(held);
+  EXPECT_FALSE(gate.expired);
+  gate.is_open = true;
+  EXPECT_THAT(download(held, numbers), testing::Each(3'000'000));
+  EXPECT_THAT(download(held, places), testing::ElementsAre(2'999'999, 1, 7));
+}
+
+TEST_P(Cuda, CallsIgnoreWhatScratchMemoryHeld) {
+  const detail::StreamMemory scratch = detail::CudaStream::of(stream()).scratch(1U << 20U);
+  fill_bytes(stream(), cuda_span(static_cast<std::byte*>(scratch.memory.get()), scratch.bytes),
+             0xFF);
+  expect_right_on(stream(), 1'000'000, 0);
+}
+
+TEST_P(Cuda, FindsTheFirstViolationOfAHeapThatIsCheckedBySubtrees) {
+  constexpr std::size_t size = 12'345'679;
+  const Buffer<int> heap(device(), size + 1);
+  const Buffer<std::uint64_t> length(device(), 1);
+  const Buffer<std::uint8_t> answer(device(), 1);
+  for (std::size_t trial = 0; trial < 200; ++trial) {
+    const Span<int> values = heap.subspan(trial % 8 == 7 ? 1 : 0, size);
+    const std::size_t first =
+        trial == 0 ? size : 1 + (random_bits(trial) % (size - 1) >> trial % 7);
+    fill_bytes(stream(), heap, 0);
+    if (first < size) {
+      fill_bytes(stream(), values.subspan(first, 1), 1);
+      fill_bytes(stream(), values.subspan(first + random_bits(~trial) % (size - first), 1), 1);
+    }
+    is_heap_until(stream(), values, length);
+    is_heap(stream(), values, answer);
+    ASSERT_EQ(download(stream(), length)[0], first);
+    ASSERT_EQ(download(stream(), answer)[0], first == size ? 1 : 0);
+  }
 }
 
 TEST_P(Cuda, StaysRightWhenTheLaunchCountWraps) {

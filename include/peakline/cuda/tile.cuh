@@ -55,10 +55,10 @@ struct Tile {
     // All the wide loads are issued before any element is needed.
 #pragma unroll
     for (int row = 0; row < static_cast<int>(Rows); ++row) {
-      packed[row] = row * stride + width <= whole
-                        ? Packed::template load<caching>(
-                              reinterpret_cast<const Unit*>(first + row * stride))
-                        : same_bits<Packed>(Row::load(first, 0, filler));
+      packed[row] =
+          row * stride + width <= whole
+              ? Packed::template load<caching>(reinterpret_cast<const Unit*>(first + row * stride))
+              : same_bits<Packed>(Row::load(first, 0, filler));
     }
     if (whole < (static_cast<int>(Rows) - 1) * stride + width) {
 #pragma unroll

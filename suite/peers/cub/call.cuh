@@ -20,7 +20,8 @@ namespace peakline::suite {
 template <class Algorithm>
 [[nodiscard]] std::function<void(Stream&)> timed_cub_call(Case& setup, std::size_t count,
                                                           Algorithm algorithm) {
-  const auto call = [=, items = peer_count(count)](void* storage, std::size_t& bytes, Stream& stream) {
+  const auto call = [=, items = peer_count(count)](void* storage, std::size_t& bytes,
+                                                   Stream& stream) {
     cu::check(algorithm(storage, bytes, items, cu::handle(stream)), "CUB");
   };
   std::size_t needed = 0;

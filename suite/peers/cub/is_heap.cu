@@ -43,9 +43,10 @@ struct Earlier {
 void register_cub_is_heap(Registry& registry) {
   registry.prepare<IsHeap>(cub_peer(), CubHeapTypes{}, []<class T>(IsHeap<T>& job, Case& setup) {
     const auto size = static_cast<std::uint32_t>(peer_count(job.input.size()));
-    const auto children = thrust::make_transform_iterator(
-        thrust::counting_iterator<std::uint32_t>(0),
-        FirstViolatingChild<typename IsHeap<T>::Element>{job.input.data(), size, job.has_predicate});
+    const auto children =
+        thrust::make_transform_iterator(thrust::counting_iterator<std::uint32_t>(0),
+                                        FirstViolatingChild<typename IsHeap<T>::Element>{
+                                            job.input.data(), size, job.has_predicate});
     return timed_cub_call(setup, size / 2,
                           [=, length = job.length.data()](void* storage, std::size_t& bytes,
                                                           int parents, cudaStream_t stream) {

@@ -69,7 +69,9 @@ class KeptElements {
   __device__ unsigned gather(const cu::Vector<T> (&rows)[Rows], const Choices<Rows>& choices) {
     constexpr unsigned bits = width * cu::warp_size < 256 ? 8 : 16;
     constexpr unsigned rows_a_word = 32 / bits < Rows ? 32 / bits : Rows;
-    const auto field = [](unsigned word, unsigned i) { return word >> i * bits & (1U << bits) - 1; };
+    const auto field = [](unsigned word, unsigned i) {
+      return word >> i * bits & (1U << bits) - 1;
+    };
     unsigned kept = 0;
 #pragma unroll
     for (unsigned first = 0; first < Rows; first += rows_a_word) {
@@ -89,12 +91,12 @@ class KeptElements {
   }
 
   /// The first stores are short, so that all the others fill whole lines.
-  template <unsigned StoreBytes>
   __device__ void write(T* output, int kept) {
-    constexpr int run = StoreBytes % sizeof(T) == 0 ? StoreBytes / sizeof(T) : 1;
+    constexpr int run = sizeof(T) < 4 ? 4 / sizeof(T) : 1;
     constexpr int stride = run * cu::warp_size;
     using Run = cu::Vector<T, run>;
-    const auto lead = static_cast<int>(reinterpret_cast<std::uintptr_t>(output) / sizeof(T) % stride);
+    const auto lead =
+        static_cast<int>(reinterpret_cast<std::uintptr_t>(output) / sizeof(T) % stride);
     const bool is_aligned = Run::is_aligned(output - lead);
 #pragma unroll 4
     for (int at = static_cast<int>(cu::lane_index()) * run - lead; at < kept; at += stride) {
@@ -126,7 +128,7 @@ using CountLookBack = LookBack<std::uint64_t, cu::Sum<std::uint64_t>>;
 
 /// One block a tile, one pass over memory. It works in place, since a block learns where to write
 /// only after every earlier tile is safe in shared memory.
-template <unsigned Threads, unsigned Rows, unsigned BlocksPerSm, unsigned StoreBytes, class T, class Choose>
+template <unsigned Threads, unsigned Rows, unsigned BlocksPerSm, class T, class Choose>
 __global__ void __launch_bounds__(Threads, BlocksPerSm)
     compact_tiles(const T* input, T* output, std::size_t count, Choose choose,
                   std::uint64_t* kept_count, Board board) {
@@ -146,20 +148,21 @@ __global__ void __launch_bounds__(Threads, BlocksPerSm)
   const auto warps = block.scan_warps(warp_count, cu::Sum<unsigned>{}, 0);
   const std::uint64_t earlier = look_back.prefix(board, warps.total, {}, 0);
 
-  kept.template write<StoreBytes>(output + earlier + warps.exclusive, static_cast<int>(warp_count));
+  kept.write(output + earlier + warps.exclusive, static_cast<int>(warp_count));
   if (index == gridDim.x - 1 && threadIdx.x == 0) {
     *kept_count = earlier + warps.total;
   }
 }
 
-template <Shape shape, unsigned StoreBytes = 4, class T, class Choose>
+template <Shape shape, class T, class Choose>
 void launch_compact_in(Stream& stream, Span<const T> input, Choose choose, Span<T> output,
                        Span<std::uint64_t> count) {
   const std::size_t tiles = cu::Tile<T, shape.threads, shape.rows>::tiles_in(input.size());
   Launch launch(stream);
   const Board board(launch, tiles * CountLookBack::words_per_tile);
-  compact_tiles<shape.threads, shape.rows, shape.blocks_per_sm, StoreBytes><<<static_cast<unsigned>(tiles), shape.threads, 0, launch.handle()>>>(
-      input.data(), output.data(), input.size(), choose, count.data(), board);
+  compact_tiles<shape.threads, shape.rows, shape.blocks_per_sm>
+      <<<static_cast<unsigned>(tiles), shape.threads, 0, launch.handle()>>>(
+          input.data(), output.data(), input.size(), choose, count.data(), board);
   cu::check_launch("compact");
 }
 
@@ -167,10 +170,16 @@ void launch_compact_in(Stream& stream, Span<const T> input, Choose choose, Span<
 template <class T, class Choose>
 void launch_compact(Stream& stream, Span<const T> input, Choose choose, Span<T> output,
                     Span<std::uint64_t> count) {
-  // SHAPES
-  constexpr Shape small{.threads = 256, .rows = 2, .blocks_per_sm = 4};
-  constexpr Shape large{.threads = 256, .rows = 8, .blocks_per_sm = 4};
-  if (input.size_bytes() <= largest_small_input) {
+  // Chosen on an H100 by cold-cache time; other architectures take the same shapes, unmeasured.
+  // On 2^28 words 128 x 8 took 566 us, 256 x 8 took 577 and 256 x 2 took 648, but up to 2^20 the
+  // last is a microsecond ahead. Narrow types are limited by instructions, and get 32 elements a
+  // thread.
+  constexpr Shape small{.threads = 256, .rows = sizeof(T) == 1 ? 1 : 2, .blocks_per_sm = 4};
+  constexpr Shape large = sizeof(T) < 3
+                              ? Shape{.threads = 256, .rows = 2 * sizeof(T), .blocks_per_sm = 6}
+                              : Shape{.threads = 128, .rows = 8, .blocks_per_sm = 10};
+  constexpr std::size_t largest_small_input = std::size_t{1} << 20U;
+  if (input.size() <= largest_small_input) {
     launch_compact_in<fitted<T>(small)>(stream, input, choose, output, count);
   } else {
     launch_compact_in<fitted<T>(large)>(stream, input, choose, output, count);

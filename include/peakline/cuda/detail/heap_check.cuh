@@ -31,7 +31,8 @@ struct HeapCheck {
   __device__ std::size_t first_vector_in(unsigned tile) {
     const std::size_t start = std::size_t{tile} * vectors_a_tile;
     const std::size_t left = vectors() - start;
-    const unsigned last = (left < vectors_a_tile ? static_cast<unsigned>(left) : vectors_a_tile) - 1;
+    const unsigned last =
+        (left < vectors_a_tile ? static_cast<unsigned>(left) : vectors_a_tile) - 1;
     unsigned found = vectors_a_tile;
     // Past the end, threads check the last vector again: no branch then keeps the loads apart.
     const auto place = [&](unsigned row) {
@@ -84,9 +85,9 @@ struct HeapCheck {
     const T* parents_start = data + start * width / 2;
     const bool is_root = start == 0 && place == 0;
     const int before = is_root ? 0 : (static_cast<int>(place * width) + 1) / 2 - 1;
-    bool any = less(load<aligned, cu::Vector<T, 1>>(parents_start + before).items[0],
-                    children.items[0]) &&
-               !is_root;
+    bool any =
+        less(load<aligned, cu::Vector<T, 1>>(parents_start + before).items[0], children.items[0]) &&
+        !is_root;
     if constexpr (width > 1) {
       const auto parents = load<aligned, Parents>(parents_start + place * (width / 2));
 #pragma unroll

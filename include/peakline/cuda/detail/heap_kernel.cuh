@@ -33,6 +33,9 @@ struct HeapSteps {
 
   /// The first warp's tile is the step's lowest, and lower than all of any later step.
   [[nodiscard]] __device__ unsigned tile(unsigned step, unsigned warp) const {
+    if (warp == Warps) {
+      return none;
+    }
     if (step < top_steps()) {
       return step * Warps + warp < top_tiles ? step * Warps + warp : none;
     }
@@ -50,16 +53,17 @@ struct HeapAnswer {
 };
 
 /// Blocks tell each other of a tile with a violation through the board's word `signal`, and skip
-/// the tiles that can no longer change the answer.
+/// the tiles that can no longer change the answer. The last warp takes no tile, and listens
+/// meanwhile.
 template <unsigned Threads, unsigned BlocksPerSm, class Check>
 __global__ void __launch_bounds__(Threads, BlocksPerSm)
-    check_heap(Check check, HeapSteps<Threads / cu::warp_size> steps, HeapAnswer answer,
+    check_heap(Check check, HeapSteps<Threads / cu::warp_size - 1> steps, HeapAnswer answer,
                Board board, unsigned signal) {
   constexpr unsigned none = decltype(steps)::none;
   // Steps use these in turn, so that one barrier a step is enough.
   __shared__ unsigned limits[2];
   const GridReduce<std::size_t, Threads> grid(board);
-  const bool signals = threadIdx.x == 0 && steps.count() > gridDim.x;
+  const bool signals = threadIdx.x == Threads - 1 && steps.count() > gridDim.x;
   if (threadIdx.x < 2) {
     limits[threadIdx.x] = none;
   }
@@ -103,7 +107,7 @@ __global__ void __launch_bounds__(Threads, BlocksPerSm)
 
 template <Shape shape, class T, class Less>
 void launch_heap_in(Stream& stream, Span<const T> input, Less less, HeapAnswer answer) {
-  constexpr unsigned warps = shape.threads / cu::warp_size;
+  constexpr unsigned warps = shape.threads / cu::warp_size - 1;
   const HeapCheck<T, shape.rows, Less> check{input.empty() ? nullptr : input.data(), input.size(),
                                              less};
   Launch launch(stream);
@@ -123,10 +127,11 @@ void launch_heap_in(Stream& stream, Span<const T> input, Less less, HeapAnswer a
 
 template <class T, class Less>
 void launch_heap(Stream& stream, Span<const T> input, Less less, HeapAnswer answer) {
-  // SHAPES
-  constexpr Shape shape{.threads = 15 * cu::warp_size,
+  // Chosen on an H100 by cold-cache time; other architectures take the same, unmeasured. Subtrees
+  // of 15 tiles read 1.06 times the input.
+  constexpr Shape shape{.threads = 16 * cu::warp_size,
                         .rows = sizeof(T) <= 16 ? 4 : 1,
-                        .blocks_per_sm = sizeof(T) <= 16 ? 2 : 1};
+                        .blocks_per_sm = sizeof(T) <= 16 ? 3 : 1};
   launch_heap_in<shape>(stream, input, less, answer);
 }
 

@@ -58,7 +58,8 @@ inline constexpr unsigned common_width = std::min({cu::vector_width<In>...});
 
 /// With a commutative operator the blocks take turns at the tiles, and each thread keeps its own
 /// total. With any other, each warp takes one run of the input and combines it row by row.
-template <unsigned Threads, unsigned Rows, unsigned BlocksPerSm, class T, class Op, class Fold, class Finish, class... In>
+template <unsigned Threads, unsigned Rows, unsigned BlocksPerSm, class T, class Op, class Fold,
+          class Finish, class... In>
 __global__ void __launch_bounds__(Threads, BlocksPerSm)
     reduce_tiles(std::size_t count, Fold fold, Op op, T identity, Finish finish, Board board,
                  const In*... inputs) {
@@ -70,10 +71,9 @@ __global__ void __launch_bounds__(Threads, BlocksPerSm)
 
   T total = identity;
   const auto for_tile = [&](std::size_t index, auto use) {
-    for_each_row<Rows>(
-        in_vectors, index, use,
-        cu::Tile<In, holders, Rows, width>::template load<cu::Caching::streaming>(
-            inputs, in_vectors, index, zero_bits<In>())...);
+    for_each_row<Rows>(in_vectors, index, use,
+                       cu::Tile<In, holders, Rows, width>::template load<cu::Caching::streaming>(
+                           inputs, in_vectors, index, zero_bits<In>())...);
   };
   if constexpr (cu::Commutative<Op>) {
     for (std::size_t index = blockIdx.x; index < tiles; index += gridDim.x) {
@@ -112,19 +112,19 @@ void launch_reduce(Stream& stream, Fold fold, Op op, const T& identity, Finish f
                    Span<const First> input, Span<const Others>... others) {
   // Chosen on an H100 by cold-cache time, and within 2% of the best shape tried from 2^16 to 2^28
   // elements; other architectures take the same, unmeasured.
-  constexpr Shape shape =
-      fitted<First>({.threads = 256,
-                     .rows = sizeof(T) <= 16 ? 8 / (1 + sizeof...(Others)) : 2,
-                     .blocks_per_sm = sizeof(T) <= 16 ? 4 : 2});
+  constexpr Shape shape = fitted<First>({.threads = 256,
+                                         .rows = sizeof(T) <= 16 ? 8 / (1 + sizeof...(Others)) : 2,
+                                         .blocks_per_sm = sizeof(T) <= 16 ? 4 : 2});
   using Input = cu::Tile<First, shape.threads, shape.rows, common_width<First, Others...>>;
   Launch launch(stream);
   const std::size_t blocks =
       std::clamp<std::size_t>(Input::tiles_in(input.size()), 1,
                               std::size_t{launch.multiprocessors()} * shape.blocks_per_sm);
   const Board board(launch, blocks * GridReduce<T, shape.threads>::words_per_block);
-  reduce_tiles<shape.threads, shape.rows, shape.blocks_per_sm><<<static_cast<unsigned>(blocks), shape.threads, 0, launch.handle()>>>(
-      input.size(), fold, op, identity, finish, board, input.empty() ? nullptr : input.data(),
-      (others.empty() ? nullptr : others.data())...);
+  reduce_tiles<shape.threads, shape.rows, shape.blocks_per_sm>
+      <<<static_cast<unsigned>(blocks), shape.threads, 0, launch.handle()>>>(
+          input.size(), fold, op, identity, finish, board, input.empty() ? nullptr : input.data(),
+          (others.empty() ? nullptr : others.data())...);
   cu::check_launch("reduce");
 }
 

@@ -102,8 +102,9 @@ void launch_scan_in(Stream& stream, Span<const In> input, Span<T> output, bool i
   const std::size_t tiles = cu::Tile<T, shape.threads, shape.rows>::tiles_in(input.size());
   Launch launch(stream);
   const Board board(launch, tiles * LookBack<T, Op>::words_per_tile);
-  scan_tiles<shape.threads, shape.rows, shape.blocks_per_sm><<<static_cast<unsigned>(tiles), shape.threads, 0, launch.handle()>>>(
-      input.data(), output.data(), input.size(), inclusive, op, identity, board);
+  scan_tiles<shape.threads, shape.rows, shape.blocks_per_sm>
+      <<<static_cast<unsigned>(tiles), shape.threads, 0, launch.handle()>>>(
+          input.data(), output.data(), input.size(), inclusive, op, identity, board);
   cu::check_launch("scan");
 }
 
@@ -113,18 +114,21 @@ void launch_scan(Stream& stream, Span<const In> input, Span<T> output, bool incl
                  const T& identity) {
   // Chosen on an H100 by cold-cache time; other architectures take the same shapes, unmeasured.
   // On 2^28 integers 128 threads took 731 us and 256 took 738. Folding the earlier tiles in order
-  // takes longer, so it wants fewer of them.
-  constexpr Shape small{.threads = 256, .rows = 2, .blocks_per_sm = 4};
-  constexpr Shape large = LookBack<T, Op>::order_matters
-                              ? Shape{.threads = 256, .rows = 8, .blocks_per_sm = 4}
-                              : Shape{.threads = 128, .rows = 8, .blocks_per_sm = 8};
-  if constexpr (std::is_same_v<In, T>) {
-    if (input.size_bytes() <= largest_small_input) {
-      launch_scan_in<fitted<T>(small)>(stream, input, output, inclusive, op, identity);
-      return;
-    }
+  // takes longer, so it wants fewer of them, and smaller ones only to spread a small input.
+  constexpr Shape integer{.threads = 128, .rows = 8, .blocks_per_sm = 8};
+  constexpr Shape narrow{.threads = 256, .rows = 4, .blocks_per_sm = 4};
+  constexpr Shape ordered{.threads = 256, .rows = 8, .blocks_per_sm = 4};
+  constexpr Shape small_ordered{.threads = 256, .rows = 2, .blocks_per_sm = 4};
+  constexpr std::size_t largest_small_input = std::size_t{512} << 10U;
+  if constexpr (sizeof(T) < 4) {
+    launch_scan_in<fitted<T>(narrow)>(stream, input, output, inclusive, op, identity);
+  } else if constexpr (!LookBack<T, Op>::order_matters) {
+    launch_scan_in<fitted<T>(integer)>(stream, input, output, inclusive, op, identity);
+  } else if (output.size_bytes() <= largest_small_input) {
+    launch_scan_in<fitted<T>(small_ordered)>(stream, input, output, inclusive, op, identity);
+  } else {
+    launch_scan_in<fitted<T>(ordered)>(stream, input, output, inclusive, op, identity);
   }
-  launch_scan_in<fitted<T>(large)>(stream, input, output, inclusive, op, identity);
 }
 
 }  // namespace peakline::detail

@@ -36,9 +36,6 @@ consteval Shape fitted(Shape shape) {
   return shape;
 }
 
-/// Up to this many bytes, small tiles pay: they spread the input over more multiprocessors.
-inline constexpr std::size_t largest_small_input = std::size_t{512} << 10U;
-
 /// A filler for places that are never looked at.
 template <class T>
 __device__ T zero_bits() {
