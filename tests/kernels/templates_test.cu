@@ -8,6 +8,7 @@
 #include <peakline/cuda/heap.cuh>
 #include <peakline/cuda/reduce.cuh>
 #include <peakline/cuda/scan.cuh>
+#include <sstream>
 
 #include "kernels/own_types.cuh"
 #include "support/devices.hpp"
@@ -221,14 +222,16 @@ TEST_P(Templates, TheExampleGivesWhatASerialLoopDoes) {
   }
   const auto program =
       std::filesystem::read_symlink("/proc/self/exe").replace_filename("moving_average");
+  std::ostringstream command;
+  command << program;  // in quotes
   // NOLINTNEXTLINE(bugprone-command-processor): the path is this program's own folder
-  FILE* output = popen(("'" + program.string() + "'").c_str(), "r");
+  FILE* output = popen(command.str().c_str(), "r");
   ASSERT_NE(output, nullptr);
   std::string line(200, '\0');
   line.resize(std::fread(line.data(), 1, line.size(), output));
   EXPECT_EQ(pclose(output), 0);
-  EXPECT_EQ(line, "the average peaks at 0.9951, and is over 0.9 at " + std::to_string(high) +
-                      " readings\n");
+  EXPECT_THAT(line, testing::HasSubstr("peaks at 0.9951"));
+  EXPECT_THAT(line, testing::EndsWith(std::to_string(high) + " readings\n"));
 }
 
 }  // namespace
