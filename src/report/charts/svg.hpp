@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace peakline::detail::report {
+
+inline constexpr int chart_width = 360;
+
+/// Generous, since the reader's font is unknown.
+[[nodiscard]] double text_width(std::string_view text);
+
+/// Text that is wider than `room` loses its middle, and shows whole under the pointer.
+[[nodiscard]] std::string svg_text(double x, double y, std::string_view classes,
+                                   std::string_view text, double room = chart_width);
+
+[[nodiscard]] std::string svg_line(double x1, double y1, double x2, double y2,
+                                   std::string_view classes);
+
+}  // namespace peakline::detail::report

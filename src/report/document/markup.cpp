@@ -1,0 +1,97 @@
+#include "report/document/markup.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "embedded/chart_style.hpp"
+#include "support/text.hpp"
+
+namespace peakline::detail::report {
+namespace {
+
+/// The bytes of the first character, or 0 if XML does not allow it.
+std::size_t character_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length == 0) {
+    return 1;
+  }
+  if (length == 1 || length > std::min<std::size_t>(4, text.size())) {
+    return 0;
+  }
+  unsigned code = lead & (0x7FU >> length);
+  for (const char next : text.substr(1, length - 1)) {
+    const auto byte = static_cast<unsigned char>(next);
+    if ((byte & 0xC0U) != 0x80) {
+      return 0;
+    }
+    code = (code << 6U) | (byte & 0x3FU);
+  }
+  constexpr std::array<unsigned, 3> least{0x80, 0x800, 0x10000};
+  const bool is_reserved = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF;
+  return code >= least.at(length - 2) && code <= 0x10FFFF && !is_reserved ? length : 0;
+}
+
+}  // namespace
+
+std::string escape_markup(std::string_view text) {
+  const std::string line = single_line(text);
+  std::string escaped;
+  for (std::string_view rest = line; !rest.empty();) {
+    const std::size_t length = character_length(rest);
+    switch (rest.front()) {
+      case '<': escaped += "&lt;"; break;
+      case '>': escaped += "&gt;"; break;
+      case '&': escaped += "&amp;"; break;
+      case '"': escaped += "&quot;"; break;
+      default: escaped += length == 0 ? "\uFFFD" : rest.substr(0, length);
+    }
+    rest.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return escaped;
+}
+
+std::string_view class_of(Mark mark) {
+  constexpr std::array<std::string_view, 7> names{"",        "best", "differs", "good",
+                                                  "warning", "bad",  "gap"};
+  return names.at(static_cast<std::size_t>(mark));
+}
+
+std::string_view sign_of(Mark mark) {
+  if (mark == Mark::best) {
+    return "★ ";
+  }
+  return mark == Mark::differs ? "≠ " : "";
+}
+
+std::vector<ShownColumn> shown_columns(const Grid& grid) {
+  std::vector<ShownColumn> columns;
+  for (std::size_t index = 0; index < grid.headings.size(); ++index) {
+    if (std::ranges::any_of(grid.rows, [&](const Row& row) { return !row[index].text.empty(); })) {
+      columns.push_back({index, std::ranges::any_of(grid.rows, [&](const Row& row) {
+                           return row[index].order.has_value();
+                         })});
+    }
+  }
+  return columns;
+}
+
+std::string svg_of(const Chart& chart, SvgHome home) {
+  const auto& [shapes, width, height] = chart.drawing;
+  const std::string name = escape_markup(chart.title + ". " + chart.caption);
+  if (home == SvgHome::page) {
+    return fmt::format(R"(<svg class="chart" viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)",
+                       width, height, name, shapes);
+  }
+  constexpr int margin = 14;
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" width="{0}" height="{1}" )"
+      R"(viewBox="-{2} -{2} {0} {1}" role="img"><title>{3}</title><style>{4}</style>)"
+      R"(<rect class="paper" x="-{2}" y="-{2}" width="{0}" height="{1}" rx="8"/>{5}</svg>{6})",
+      width + 2 * margin, height + 2 * margin, margin, name, embedded::chart_style, shapes, '\n');
+}
+
+}  // namespace peakline::detail::report

@@ -1,0 +1,121 @@
+#include "report/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <peakline/version.hpp>
+
+#include "report/sections/sections.hpp"
+#include "report/survey/groups.hpp"
+#include "report/survey/wording.hpp"
+#include "support/text.hpp"
+
+namespace peakline::detail::report {
+namespace {
+
+/// In the order in which a name is tried.
+std::vector<Baseline> possible_baselines(const std::vector<Run>& runs) {
+  using enum Baseline::Kind;
+  std::vector<Baseline> all;
+  for (const Run& one : runs) {
+    for (const Result& result : one.results) {
+      all.push_back({implementation, result.implementation, {}});
+    }
+  }
+  for (const Run& one : runs) {
+    for (const DeviceRecord& record : one.devices) {
+      all.push_back({device, record.id, {}});
+      all.push_back({device, record.name, {}});
+    }
+  }
+  for (const Run& one : runs) {
+    all.push_back({run, one.label, {one.id}});
+  }
+  std::erase_if(all, [](const Baseline& baseline) { return baseline.name.empty(); });
+  return all;
+}
+
+std::string title_of(const Survey& survey) {
+  const std::vector<Setup>& setups = survey.setups;
+  if (!survey.runs.empty() && !survey.runs[0]->label.empty() &&
+      !differ_in(survey.runs, [](const Run* run) { return run->label; })) {
+    return survey.runs[0]->label;
+  }
+  const std::string what = survey.topics.size() == 1 ? survey.topics[0].benchmark
+                                                     : counted(survey.topics.size(), "benchmark");
+  const auto hardware = [](const Setup& setup) { return hardware_key(*setup.device); };
+  const std::size_t devices = group_by(setups, hardware).size();
+  const bool is_named = devices == 1 && setups[0].device->name != setups[0].device->id;
+  if (is_named || setups.size() == 1) {
+    return what + " on " + (is_named ? setups[0].device->name : setups[0].name);
+  }
+  return what + " on " + counted(devices == 1 ? setups.size() : devices, "device");
+}
+
+std::string subtitle_of(const Survey& survey) {
+  std::vector<std::string> days;
+  std::vector<std::string> files;
+  for (const Run* run : survey.runs) {
+    days.push_back(day_of(*run));
+    files.push_back(std::filesystem::path(run->source.file).filename());
+  }
+  std::erase(days, "");
+  std::erase(files, "");
+  std::string period = days.empty() ? "" : days.front();
+  period += days.empty() || days.back() == period ? "" : " to " + days.back();
+  const std::size_t distinct = group_by(files, std::identity()).size();
+  const std::string source = distinct == 1 ? files.front() : counted(distinct, "file");
+  return dotted({counted(survey.runs.size(), "run"), period,
+                 files.empty() ? "" : "imported from " + source});
+}
+
+}  // namespace
+
+std::optional<Baseline> find_baseline(const std::vector<Run>& runs, std::string_view name) {
+  const std::string wanted = lower_case(name);
+  std::optional<Baseline> found;
+  for (const Baseline& baseline : possible_baselines(runs)) {
+    if (lower_case(baseline.name) != wanted) {
+      continue;
+    }
+    if (!found) {
+      found = baseline;
+    } else if (found->kind == Baseline::Kind::run) {
+      found->run_ids.push_back(baseline.run_ids.front());
+    }
+  }
+  return found;
+}
+
+std::vector<std::string> baseline_names(const std::vector<Run>& runs) {
+  std::vector<std::string> names;
+  for (const auto& alike :
+       group_by(possible_baselines(runs), [](const Baseline& baseline) { return baseline.name; })) {
+    names.push_back(alike.front().name);
+  }
+  return names;
+}
+
+Document make_report(const std::vector<Run>& runs, const Request& request) {
+  const Survey survey = survey_of(runs, request.baseline.value_or(Baseline()).run_ids);
+  const Ranking ranking = rank_setups(survey);
+  std::vector<Entry> findings;
+  std::vector<Chapter> chapters(1);
+  if (request.baseline) {
+    chapters.push_back(baseline_chapter(survey, *request.baseline, request, findings));
+  }
+  chapters.push_back(overview_chapter(survey, ranking));
+  chapters.push_back(machines_chapter(survey));
+  chapters.push_back(benchmarks_chapter(survey));
+  chapters.push_back(problems_chapter(survey));
+  chapters.front() = summary_chapter(survey, ranking, std::move(findings));
+  std::erase_if(chapters, [](const Chapter& chapter) { return chapter.head.blocks.empty(); });
+  return {.title = title_of(survey),
+          .subtitle = subtitle_of(survey),
+          .chapters = std::move(chapters),
+          .footer = fmt::format("Made by Peakline {}. Units are decimal: 1 GB/s is 10⁹ bytes a second.",
+                                version())};
+}
+
+}  // namespace peakline::detail::report

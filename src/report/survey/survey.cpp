@@ -1,0 +1,155 @@
+#include "report/survey/survey.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "report/survey/groups.hpp"
+#include "report/survey/setups.hpp"
+
+namespace peakline::detail::report {
+namespace {
+
+bool has_figure(const Result& result) {
+  return result.status == Status::ok && (result.rate || result.seconds);
+}
+
+Measure natural_measure(const Result& result) {
+  return result.rate ? Measure{false, result.rate->unit, result.rate->better} : Measure{};
+}
+
+/// Warm and cold figures are not to be mixed, so the mode counts as an axis.
+Fields axes_with_mode(const Result& result) {
+  Fields axes = result.axes;
+  if (result.mode == "warm") {
+    axes.emplace_back("cache", result.mode);
+  }
+  return axes;
+}
+
+std::string case_key(const Reading& reading) {
+  Fields axes = axes_with_mode(*reading.result);
+  std::ranges::sort(axes, {}, &Fields::value_type::first);
+  return to_text(axes);
+}
+
+/// A later run replaces an earlier one's result, unless it only skipped the case.
+void mark_replaced(std::vector<Reading>& readings) {
+  using Row = std::pair<std::size_t, std::string_view>;
+  std::map<Row, const Reading*> newest;
+  for (const Reading& reading : readings) {
+    const Reading*& kept = newest[{reading.setup, reading.result->implementation}];
+    if (kept == nullptr || reading.result->status != Status::skipped ||
+        kept->result->status == Status::skipped) {
+      kept = &reading;
+    }
+  }
+  for (Reading& reading : readings) {
+    reading.stands = newest.at({reading.setup, reading.result->implementation})->run == reading.run;
+  }
+}
+
+CaseReadings case_of(std::vector<Reading> readings, Measure measure) {
+  mark_replaced(readings);
+  CaseReadings made;
+  made.axes = axes_with_mode(*readings.front().result);
+  made.measure = std::move(measure);
+  for (const Reading& reading : readings) {
+    const Value* model_name = find(reading.result->counters, "model_name");
+    if (model_name != nullptr && find(made.axes, "model") != nullptr) {
+      set(made.axes, "model", *model_name);
+    }
+    if (reading.stands) {
+      made.standing.push_back(reading);
+    }
+  }
+  made.all = std::move(readings);
+  return made;
+}
+
+/// Rates are compared where all have one unit, and else times. With neither, the case is split.
+void add_case(const std::vector<Reading>& readings, std::vector<CaseReadings>& cases) {
+  std::vector<Measure> measures;
+  bool all_timed = true;
+  for (const Reading& reading : readings) {
+    if (const Result& result = *reading.result; has_figure(result)) {
+      all_timed = all_timed && result.seconds;
+      if (std::ranges::count(measures, natural_measure(result)) == 0) {
+        measures.push_back(natural_measure(result));
+      }
+    }
+  }
+  if (measures.size() != 1 && all_timed) {
+    cases.push_back(case_of(readings, {}));
+    return;
+  }
+  const auto measure_of = [&](const Reading& reading) {
+    return has_figure(*reading.result)
+               ? std::ranges::find(measures, natural_measure(*reading.result))
+               : measures.begin();
+  };
+  for (const auto& alike : group_by(readings, measure_of)) {
+    cases.push_back(case_of(alike, *measure_of(alike.front())));
+  }
+}
+
+void part_the_axes(Topic& topic) {
+  for (const auto& axis : topic.cases.front().axes) {
+    if (std::ranges::all_of(topic.cases, [&](const CaseReadings& other) {
+          return std::ranges::count(other.axes, axis) != 0;
+        })) {
+      topic.constants.push_back(axis);
+    }
+  }
+  for (CaseReadings& readings : topic.cases) {
+    readings.varying = readings.axes;
+    std::erase_if(readings.varying,
+                  [&](const auto& axis) { return find(topic.constants, axis.first) != nullptr; });
+  }
+}
+
+}  // namespace
+
+std::string hardware_key(const DeviceRecord& device) { return device.id + '\n' + device.name; }
+
+std::string host_of(const Run& run) {
+  const Value* host = find(run.system, "host");
+  return host != nullptr ? to_text(*host) : "";
+}
+
+std::string day_of(const Run& run) { return run.started.substr(0, run.started.find('T')); }
+
+Survey survey_of(const std::vector<Run>& runs, const std::vector<std::string>& apart) {
+  Survey survey;
+  for (const Run& run : runs) {
+    survey.runs.push_back(&run);
+  }
+  std::ranges::sort(survey.runs, {}, [](const Run* run) {
+    return std::pair<std::string_view, const Run*>(run->started, run);
+  });
+  SetupIndex index = find_setups(survey.runs, apart);
+  survey.setups = std::move(index.setups);
+
+  std::vector<Reading> readings;
+  for (const Run* run : survey.runs) {
+    std::map<std::string_view, std::size_t> setup_by_id;
+    for (const DeviceRecord& device : run->devices) {
+      setup_by_id[device.id] = index.place_of.at(&device);
+    }
+    for (const Result& result : run->results) {
+      readings.push_back({.result = &result, .run = run, .setup = setup_by_id.at(result.device)});
+    }
+  }
+  for (const auto& of_benchmark :
+       group_by(readings, [](const Reading& reading) { return reading.result->benchmark; })) {
+    Topic& topic = survey.topics.emplace_back();
+    topic.benchmark = of_benchmark.front().result->benchmark;
+    topic.anchor = "benchmark-" + std::to_string(survey.topics.size());
+    for (const auto& of_case : group_by(of_benchmark, case_key)) {
+      add_case(of_case, topic.cases);
+    }
+    part_the_axes(topic);
+  }
+  return survey;
+}
+
+}  // namespace peakline::detail::report
