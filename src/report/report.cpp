@@ -44,7 +44,7 @@ std::string title_of(const Survey& survey) {
   }
   const std::string what = survey.topics.size() == 1 ? survey.topics[0].benchmark
                                                      : counted(survey.topics.size(), "benchmark");
-  const auto hardware = [](const Setup& setup) { return hardware_key(*setup.device); };
+  const auto hardware = [](const Setup& setup) { return setup.hardware; };
   const std::size_t devices = group_by(setups, hardware).size();
   const bool is_named = devices == 1 && setups[0].device->name != setups[0].device->id;
   if (is_named || setups.size() == 1) {

@@ -2,34 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <map>
 #include <optional>
 
-#include "rays/tokamak.hpp"
+#include "rays/model_names.hpp"
 
 namespace peakline::suite {
-namespace {
-
-Model make_model(std::string_view name) {
-  if (name == "tokamak") {
-    return Model(make_tokamak(1));
-  }
-  constexpr std::string_view scaled = "tokamak:";
-  if (!name.starts_with(scaled)) {
-    return Model::load(name);
-  }
-  double resolution = 0;
-  const char* last = std::to_address(name.end());
-  const bool is_number = std::from_chars(name.data() + scaled.size(), last, resolution).ptr == last;
-  if (is_number && resolution >= coarsest_tokamak && resolution <= finest_tokamak) {
-    return Model(make_tokamak(resolution));
-  }
-  throw InvalidArgument(fmt::format("in '{}', the resolution must be a number from {} to {}", name,
-                                    coarsest_tokamak, finest_tokamak));
-}
-
-}  // namespace
 
 const Model& named_model(const std::string& name) {
   static std::map<std::string, Model> made;
@@ -42,6 +20,9 @@ const Model& named_model(const std::string& name) {
 const Model& model_of(Case& setup) {
   const std::string name = std::filesystem::path(setup.text("model")).filename().string();
   setup.counter("model_name", name);
+  if (!is_built_in_model(setup.text("model"))) {
+    setup.counter("model_path", std::filesystem::absolute(setup.text("model")).string());
+  }
   setup.remark(name);
   return named_model(setup.text("model"));
 }

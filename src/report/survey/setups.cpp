@@ -11,6 +11,7 @@
 #include "report/survey/groups.hpp"
 #include "report/survey/wording.hpp"
 #include "results/formats/figures.hpp"
+#include "results/history.hpp"
 
 namespace peakline::detail::report {
 namespace {
@@ -21,6 +22,7 @@ constexpr std::size_t most_setups_of_a_device = 12;
 struct Sighting {
   const Run* run;
   const DeviceRecord* device;
+  std::string hardware;
 };
 
 std::string circumstances_of(const Sighting& seen) {
@@ -30,7 +32,8 @@ std::string circumstances_of(const Sighting& seen) {
 
 Setup setup_of(const std::vector<Sighting>& sightings) {
   Setup setup;
-  for (const auto& [run, device] : sightings) {
+  for (const auto& [run, device, hardware] : sightings) {
+    setup.hardware = hardware;
     setup.run = run;
     setup.device = device;
     for (const Fields* annotations : {&run->annotations, &device->annotations}) {
@@ -78,7 +81,7 @@ void tell_apart(std::vector<Setup>& setups) {
 
 /// Where every set-up has the same device, its name tells the reader nothing.
 void drop_shared_name(std::vector<Setup>& setups) {
-  const auto hardware = [](const Setup& setup) { return hardware_key(*setup.device) + setup.name; };
+  const auto hardware = [](const Setup& setup) { return setup.hardware + setup.name; };
   if (setups.size() < 2 || differ_in(setups, hardware)) {
     return;
   }
@@ -100,13 +103,14 @@ std::string Setup::label() const { return dotted({name, qualifier}); }
 SetupIndex find_setups(const std::vector<const Run*>& runs, const std::vector<std::string>& apart) {
   std::vector<Sighting> sightings;
   for (const Run* run : runs) {
+    const DeviceModels models = device_models(*run);
     for (const DeviceRecord& device : run->devices) {
-      sightings.push_back({run, &device});
+      sightings.push_back({run, &device, models.at(device.id)});
     }
   }
   SetupIndex index;
   for (const auto& of_device :
-       group_by(sightings, [](const Sighting& seen) { return hardware_key(*seen.device); })) {
+       group_by(sightings, [](const Sighting& seen) { return seen.hardware; })) {
     const bool is_history = group_by(of_device, circumstances_of).size() > most_setups_of_a_device;
     for (const auto& of_setup : group_by(of_device, [&](const Sighting& seen) {
            return std::to_string(std::ranges::count(apart, seen.run->id)) +

@@ -5,6 +5,7 @@
 
 #include "report/survey/groups.hpp"
 #include "report/survey/setups.hpp"
+#include "results/history.hpp"
 
 namespace peakline::detail::report {
 namespace {
@@ -26,11 +27,7 @@ Fields axes_with_mode(const Result& result) {
   return axes;
 }
 
-std::string case_key(const Reading& reading) {
-  Fields axes = axes_with_mode(*reading.result);
-  std::ranges::sort(axes, {}, &Fields::value_type::first);
-  return to_text(axes);
-}
+std::string key_of_case(const Reading& reading) { return axes_key(axes_with_mode(*reading.result)); }
 
 /// A later run replaces an earlier one's result, unless it only skipped the case.
 void mark_replaced(std::vector<Reading>& readings) {
@@ -109,8 +106,6 @@ void part_the_axes(Topic& topic) {
 
 }  // namespace
 
-std::string hardware_key(const DeviceRecord& device) { return device.id + '\n' + device.name; }
-
 std::string host_of(const Run& run) {
   const Value* host = find(run.system, "host");
   return host != nullptr ? to_text(*host) : "";
@@ -144,7 +139,7 @@ Survey survey_of(const std::vector<Run>& runs, const std::vector<std::string>& a
     Topic& topic = survey.topics.emplace_back();
     topic.benchmark = of_benchmark.front().result->benchmark;
     topic.anchor = "benchmark-" + std::to_string(survey.topics.size());
-    for (const auto& of_case : group_by(of_benchmark, case_key)) {
+    for (const auto& of_case : group_by(of_benchmark, key_of_case)) {
       add_case(of_case, topic.cases);
     }
     part_the_axes(topic);

@@ -15,6 +15,7 @@ struct Setup {
   const Run* run = nullptr;  ///< the newest
   const DeviceRecord* device = nullptr;
   Fields annotations;     ///< of the device and its runs
+  std::string hardware;  ///< the same for that model of device in any run and machine
   std::string name;
   std::string qualifier;  ///< tells it from others of that name
 
@@ -60,9 +61,6 @@ struct Survey {
 
 /// The runs whose ids are in `apart` share no set-up with the others.
 [[nodiscard]] Survey survey_of(const std::vector<Run>& runs, const std::vector<std::string>& apart);
-
-/// The same for a device in any run and machine.
-[[nodiscard]] std::string hardware_key(const DeviceRecord& device);
 
 [[nodiscard]] std::string host_of(const Run& run);
 

@@ -1,0 +1,39 @@
+target_sources(peakline_report PRIVATE
+  report/report.cpp
+  report/charts/bars.cpp
+  report/charts/lines.cpp
+  report/charts/ruler.cpp
+  report/charts/svg.cpp
+  report/document/html_writer.cpp
+  report/document/markdown_writer.cpp
+  report/document/markup.cpp
+  report/sections/bar_charts.cpp
+  report/sections/baseline.cpp
+  report/sections/baseline_table.cpp
+  report/sections/benchmarks.cpp
+  report/sections/curves.cpp
+  report/sections/history.cpp
+  report/sections/line_chart.cpp
+  report/sections/machines.cpp
+  report/sections/overview.cpp
+  report/sections/speed_ups.cpp
+  report/sections/summary_chapter.cpp
+  report/sections/tables.cpp
+  report/survey/ranking.cpp
+  report/survey/scores.cpp
+  report/survey/setups.cpp
+  report/survey/survey.cpp
+  report/survey/wording.cpp)
+peakline_embed(peakline_report chart_style report/document/chart.css)
+peakline_embed(peakline_report page_style report/document/page.css)
+peakline_embed(peakline_report page_script report/document/page.js)
+# A report of ten thousand results takes a moment at any level, and this one compiles fastest.
+target_compile_options(peakline_report PRIVATE -Og)
+
+# The suite's built-in model is made again for its picture.
+target_sources(peakline_cli PRIVATE cli/model_pictures.cpp cli/report.cpp
+               ${PROJECT_SOURCE_DIR}/suite/rays/model_names.cpp
+               ${PROJECT_SOURCE_DIR}/suite/rays/tokamak.cpp)
+set_source_files_properties(cli/model_pictures.cpp ${PROJECT_SOURCE_DIR}/suite/rays/model_names.cpp
+                            ${PROJECT_SOURCE_DIR}/suite/rays/tokamak.cpp
+                            PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/suite)

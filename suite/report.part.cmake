@@ -1,0 +1,1 @@
+target_sources(suite_module PRIVATE rays/model_names.cpp)
