@@ -24,7 +24,8 @@ bool asks_for_markdown(const std::string& path) {
     return true;
   }
   if (extension != ".html" && extension != ".htm" && !is_standard_output(path)) {
-    throw InvalidArgument(fmt::format("the report is HTML or Markdown, so '{}' must end in .html or .md", path));
+    throw InvalidArgument(
+        fmt::format("the report is HTML or Markdown, so '{}' must end in .html or .md", path));
   }
   return false;
 }
@@ -47,14 +48,16 @@ std::vector<Run> newest_stored_runs(const Store& store, Console& console) {
     throw InvalidArgument("no run is stored; make one with `peakline run`, or name a result file");
   }
   if (store.size() > runs.size()) {
-    console.notice(fmt::format("reporting the last {} of {} stored runs; name runs to choose others",
-                               runs.size(), store.size()));
+    console.notice(
+        fmt::format("reporting the last {} of {} stored runs; name runs to choose others",
+                    runs.size(), store.size()));
   }
   return runs;
 }
 
 /// A run that is the baseline joins the report if it was not named.
-report::Baseline choose_baseline(const ReportOptions& options, const Store& store, std::vector<Run>& runs) {
+report::Baseline choose_baseline(const ReportOptions& options, const Store& store,
+                                 std::vector<Run>& runs) {
   const std::string& name = options.baseline;
   if (auto found = report::find_baseline(runs, name)) {
     return *found;
@@ -62,8 +65,9 @@ report::Baseline choose_baseline(const ReportOptions& options, const Store& stor
   std::error_code unknown;
   if (!store.find(name) && !std::filesystem::exists(name, unknown)) {
     const std::string nearest = suggestion(name, report::baseline_names(runs));
-    throw InvalidArgument(fmt::format("--baseline: '{}' is no implementation, device or run here{}", name,
-                                      nearest.empty() ? "; a report without it shows their names" : nearest));
+    throw InvalidArgument(
+        fmt::format("--baseline: '{}' is no implementation, device or run here{}", name,
+                    nearest.empty() ? "; a report without it shows their names" : nearest));
   }
   require_distinct(options.output, name);
   std::vector<ResolvedRun> resolved = resolve_runs(store, name);
@@ -103,7 +107,8 @@ int report_command(const ReportOptions& options, Console& console) {
   }
   const Store store(options.store);
   require_distinct(options.output, store.path());
-  std::vector<Run> runs = options.runs.empty() ? newest_stored_runs(store, console) : std::vector<Run>();
+  std::vector<Run> runs =
+      options.runs.empty() ? newest_stored_runs(store, console) : std::vector<Run>();
   for (const std::string& name : options.runs) {
     require_distinct(options.output, name);
     add_runs(resolve_runs(store, name), runs);
@@ -118,11 +123,12 @@ int report_command(const ReportOptions& options, Console& console) {
   const report::Document document = report::make_report(runs, request);
   if (is_markdown) {
     const std::size_t beside = write_markdown_page(document, options.output, console);
-    console.print(fmt::format("Wrote {}, and {} image{} beside it.\n", single_line(options.output), beside,
-                              beside == 1 ? "" : "s"));
+    console.print(fmt::format("Wrote {}, and {} image{} beside it.\n", single_line(options.output),
+                              beside, beside == 1 ? "" : "s"));
   } else {
     write_whole(options.output, report::to_html(document), console);
-    console.print(is_standard_output(options.output) ? "" : "Wrote " + single_line(options.output) + ".\n");
+    console.print(
+        is_standard_output(options.output) ? "" : "Wrote " + single_line(options.output) + ".\n");
   }
   return exit_fine;
 }

@@ -66,8 +66,8 @@ std::string subtitle_of(const Survey& survey) {
   period += days.empty() || days.back() == period ? "" : " to " + days.back();
   const std::size_t distinct = group_by(files, std::identity()).size();
   const std::string source = distinct == 1 ? files.front() : counted(distinct, "file");
-  return dotted({counted(survey.runs.size(), "run"), period,
-                 files.empty() ? "" : "imported from " + source});
+  return dotted(
+      {counted(survey.runs.size(), "run"), period, files.empty() ? "" : "imported from " + source});
 }
 
 }  // namespace
@@ -114,8 +114,8 @@ Document make_report(const std::vector<Run>& runs, const Request& request) {
   return {.title = title_of(survey),
           .subtitle = subtitle_of(survey),
           .chapters = std::move(chapters),
-          .footer = fmt::format("Made by Peakline {}. Units are decimal: 1 GB/s is 10⁹ bytes a second.",
-                                version())};
+          .footer = fmt::format(
+              "Made by Peakline {}. Units are decimal: 1 GB/s is 10⁹ bytes a second.", version())};
 }
 
 }  // namespace peakline::detail::report

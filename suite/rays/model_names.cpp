@@ -27,7 +27,8 @@ Model make_model(std::string_view name) {
   }
   double resolution = 0;
   const char* last = std::to_address(name.end());
-  const bool is_number = std::from_chars(name.data() + scaled_tokamak.size(), last, resolution).ptr == last;
+  const bool is_number =
+      std::from_chars(name.data() + scaled_tokamak.size(), last, resolution).ptr == last;
   if (is_number && resolution >= coarsest_tokamak && resolution <= finest_tokamak) {
     return Model(make_tokamak(resolution));
   }

@@ -37,8 +37,8 @@ std::string bar_shape(std::string_view classes, double from, double to, int top)
 }
 
 std::string whiskers(double from, double to, int top) {
-  return fmt::format(R"(<path class="whisker" d="M{0:.1f} {2}v7m0-3.5H{1:.1f}m0-3.5v7"/>)", from, to,
-                     top + 1);
+  return fmt::format(R"(<path class="whisker" d="M{0:.1f} {2}v7m0-3.5H{1:.1f}m0-3.5v7"/>)", from,
+                     to, top + 1);
 }
 
 }  // namespace
@@ -67,7 +67,8 @@ Drawing draw_bars(const std::vector<Bar>& bars, BarScale scale) {
     if (length) {
       const auto place = [&](double value) { return track * ruler.share(value); };
       shapes += bar_shape(fmt::format("bar hue{}", hue), origin, place(length->value), top);
-      shapes += length->low < length->high ? whiskers(place(length->low), place(length->high), top) : "";
+      shapes +=
+          length->low < length->high ? whiskers(place(length->low), place(length->high), top) : "";
     }
     if (scale == BarScale::about_one) {
       shapes += svg_line(origin, top - 2, origin, top + bar_height + 2, "spread hue6");

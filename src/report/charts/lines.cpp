@@ -33,8 +33,12 @@ struct Frame {
 /// Each hue has a shape too, so that lines differ in more than colour.
 std::string dot(double x, double y, std::size_t hue, std::string_view tip) {
   constexpr std::array<std::string_view, hue_count> outlines{
-      "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m-2.7-2.7h5.4v5.4h-5.4z", "m0-4l3.7 6.5h-7.4z",
-      "m0-4l4 4-4 4-4-4z", "m0 4l3.7-6.5h-7.4z", "m-1.2-4h2.4v2.8h2.8v2.4h-2.8v2.8h-2.4v-2.8h-2.8v-2.4h2.8z"};
+      "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
+      "m-2.7-2.7h5.4v5.4h-5.4z",
+      "m0-4l3.7 6.5h-7.4z",
+      "m0-4l4 4-4 4-4-4z",
+      "m0 4l3.7-6.5h-7.4z",
+      "m-1.2-4h2.4v2.8h2.8v2.4h-2.8v2.8h-2.4v-2.8h-2.8v-2.4h2.8z"};
   return fmt::format(R"(<path class="dot" d="M{:.1f} {:.1f}{}"><title>{}</title></path>)", x, y,
                      outlines.at(hue % hue_count), escape_markup(tip));
 }
@@ -92,8 +96,9 @@ void add_legend(const std::vector<Series>& lines, Drawing& drawing) {
       x = 0;
       y += legend_line;
     }
-    drawing.shapes += in_hue(series.hue, svg_line(x, y - 4, x + 20, y - 4, series.is_limit ? "limit" : "curve") +
-                                             (series.is_limit ? "" : dot(x + 10, y - 4, series.hue, series.name)));
+    drawing.shapes += in_hue(
+        series.hue, svg_line(x, y - 4, x + 20, y - 4, series.is_limit ? "limit" : "curve") +
+                        (series.is_limit ? "" : dot(x + 10, y - 4, series.hue, series.name)));
     drawing.shapes += svg_text(x + key_width, y, "label", series.name, chart_width - key_width);
     x += key_width + text_width(series.name) + 12;
   }

@@ -32,8 +32,8 @@ std::vector<double> round_numbers(double least, double most) {
 }  // namespace
 
 double Ruler::share(double value) const {
-  const double part = is_logarithmic ? std::log(value / low) / std::log(high / low)
-                                     : (value - low) / (high - low);
+  const double part =
+      is_logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
   return std::isnan(part) ? 0 : std::clamp(part, 0.0, 1.0);
 }
 

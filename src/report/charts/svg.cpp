@@ -53,11 +53,11 @@ std::string svg_text(double x, double y, std::string_view classes, std::string_v
   if (text.empty()) {
     return "";
   }
-  const std::string content = text_width(text) <= room
-                                  ? escape_markup(text)
-                                  : fmt::format("{}<title>{}</title>",
-                                                escape_markup(shortened(text, room)),
-                                                escape_markup(text));
+  const std::string content =
+      text_width(text) <= room
+          ? escape_markup(text)
+          : fmt::format("{}<title>{}</title>", escape_markup(shortened(text, room)),
+                        escape_markup(text));
   return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" class="{}">{}</text>)", x, y, classes, content);
 }
 

@@ -53,7 +53,8 @@ std::string html_cell(std::string_view tag, const Entry& entry, bool is_numeric)
     classes += classes.empty() ? "n" : " n";
   }
   return element(
-      tag, std::string(sign_of(entry.mark)) + link_to(entry.link, entry.text) + small_print(entry.note),
+      tag,
+      std::string(sign_of(entry.mark)) + link_to(entry.link, entry.text) + small_print(entry.note),
       attribute("class", classes) +
           attribute("data-order", entry.order ? fmt::format("{:.9g}", *entry.order) : "") +
           attribute("style", entry.shade > 0 ? fmt::format("--shade:{:.2f}", entry.shade) : ""));
@@ -87,10 +88,11 @@ std::string html_of(const Grid& grid) {
   for (const Row& row : grid.rows) {
     body += line(row);
   }
-  return element("div",
-                 element("table", element("thead", line(grid.headings)) + element("tbody", body) +
-                                      (grid.totals.empty() ? "" : element("tfoot", line(grid.totals)))),
-                 R"( class="table" tabindex="0")");
+  return element(
+      "div",
+      element("table", element("thead", line(grid.headings)) + element("tbody", body) +
+                           (grid.totals.empty() ? "" : element("tfoot", line(grid.totals)))),
+      R"( class="table" tabindex="0")");
 }
 
 std::string html_of(const Chart& chart) {
@@ -118,7 +120,8 @@ std::string html_of(const std::vector<Block>& blocks) {
 std::string html_of(const Section& section, std::string_view heading) {
   std::string html = element(heading, escape_markup(section.title)) + html_of(section.blocks);
   for (const Fold& fold : section.folds) {
-    html += element("details", element("summary", escape_markup(fold.title)) + html_of(fold.blocks));
+    html +=
+        element("details", element("summary", escape_markup(fold.title)) + html_of(fold.blocks));
   }
   return html;
 }

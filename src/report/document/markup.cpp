@@ -83,8 +83,9 @@ std::string svg_of(const Chart& chart, SvgHome home) {
   const auto& [shapes, width, height] = chart.drawing;
   const std::string name = escape_markup(chart.title + ". " + chart.caption);
   if (home == SvgHome::page) {
-    return fmt::format(R"(<svg class="chart" viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)",
-                       width, height, name, shapes);
+    return fmt::format(
+        R"(<svg class="chart" viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)", width,
+        height, name, shapes);
   }
   constexpr int margin = 14;
   return fmt::format(

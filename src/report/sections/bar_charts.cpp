@@ -47,9 +47,10 @@ Chart bar_chart(std::string title, const std::vector<Labelled>& rows, const Meas
     Bar& bar = bars.emplace_back(
         Bar{label, check_entry(result), estimate_of(reading, measure), hue_of(result.role)});
     if (bar.length) {
-      bar.figure = words(number_text(bar.length->value / scale.size),
-                         dotted({flags_text(result), any_verified && !result.verified ? "unverified" : "",
-                                 samples_text(result)}));
+      bar.figure =
+          words(number_text(bar.length->value / scale.size),
+                dotted({flags_text(result), any_verified && !result.verified ? "unverified" : "",
+                        samples_text(result)}));
     }
   }
   return {.title = std::move(title),
@@ -61,7 +62,8 @@ Chart bar_chart(std::string title, const std::vector<Labelled>& rows, const Meas
 
 Chart chart_of_rivals(const Survey& survey, const CaseReadings& readings) {
   const auto implementation = [](const Reading& reading) { return reading.result->implementation; };
-  const bool by_setup = differ_in(readings.standing, [](const Reading& reading) { return reading.setup; });
+  const bool by_setup =
+      differ_in(readings.standing, [](const Reading& reading) { return reading.setup; });
   const bool by_implementation = !by_setup || differ_in(readings.standing, implementation);
   std::vector<Labelled> rows;
   for (const Reading& reading : best_first(readings.standing, readings.measure)) {
@@ -69,7 +71,8 @@ Chart chart_of_rivals(const Survey& survey, const CaseReadings& readings) {
                             by_setup ? place_of(survey, reading.setup) : ""}),
                     reading});
   }
-  return bar_chart(dotted({case_label(readings.varying), by_setup ? "" : place_of(survey, rows[0].reading.setup)}),
+  return bar_chart(dotted({case_label(readings.varying),
+                           by_setup ? "" : place_of(survey, rows[0].reading.setup)}),
                    rows, readings.measure);
 }
 
@@ -95,11 +98,11 @@ void add_charts_of_loners(const Survey& survey, const std::vector<const CaseRead
 
 /// The largest of those that have the most figures.
 const CaseReadings* fullest_case(const Sweep& sweep) {
-  return *std::ranges::max_element(sweep.cases.rbegin(), sweep.cases.rend(), {},
-                                   [](const CaseReadings* readings) {
-                                     return std::ranges::count(readings->standing, Status::ok,
-                                         [](const Reading& reading) { return reading.result->status; });
-                                   });
+  return *std::ranges::max_element(
+      sweep.cases.rbegin(), sweep.cases.rend(), {}, [](const CaseReadings* readings) {
+        return std::ranges::count(readings->standing, Status::ok,
+                                  [](const Reading& reading) { return reading.result->status; });
+      });
 }
 
 }  // namespace
@@ -130,11 +133,11 @@ std::vector<Chart> ratio_charts(const Survey& survey, const Topic& topic) {
     for (const Duel& duel : duels) {
       const std::string label = case_label(duel.readings->varying);
       bars.push_back({label.empty() ? duel.own.result->implementation : label,
-                      words(ratio_text(duel.ratio.value), duel.peer.result->implementation), duel.ratio,
-                      hue_of(duel.ratio.value < 1 ? Role::peer : Role::own)});
+                      words(ratio_text(duel.ratio.value), duel.peer.result->implementation),
+                      duel.ratio, hue_of(duel.ratio.value < 1 ? Role::peer : Role::own)});
     }
-    charts.push_back({dotted({"Against the best peer", place_of(survey, duels[0].own.setup)}), caption,
-                      draw_bars(bars, BarScale::about_one)});
+    charts.push_back({dotted({"Against the best peer", place_of(survey, duels[0].own.setup)}),
+                      caption, draw_bars(bars, BarScale::about_one)});
   }
   return charts;
 }

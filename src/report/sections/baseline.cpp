@@ -58,12 +58,15 @@ Section section_of(const Topic& topic, const std::vector<CaseSpeedUps>& cases,
 /// Every speed-up but the baseline's own, with what it is of.
 using Gains = std::multimap<double, std::string>;
 
-void add_gains(const Survey& survey, const Topic& topic, const std::vector<CaseSpeedUps>& cases, Gains& gains) {
+void add_gains(const Survey& survey, const Topic& topic, const std::vector<CaseSpeedUps>& cases,
+               Gains& gains) {
   for (const auto& [readings, rows] : cases) {
     for (const SpeedUp& row : rows) {
       if (row.ratio && !row.is_reference()) {
-        gains.emplace(*row.ratio, dotted({survey.topics.size() + cases.size() > 2 ? case_title(topic, *readings) : "",
-                                          row.implementation, place_of(survey, row.setup)}));
+        gains.emplace(
+            *row.ratio,
+            dotted({survey.topics.size() + cases.size() > 2 ? case_title(topic, *readings) : "",
+                    row.implementation, place_of(survey, row.setup)}));
       }
     }
   }
@@ -76,11 +79,12 @@ Entry finding_of(const Gains& gains, const Baseline& baseline) {
   }
   const auto& [most, fastest] = *gains.rbegin();
   const auto& [least, slowest] = *gains.begin();
-  return words(fmt::format("Over {}, the best speed-up is {}: {}.", baseline.name, ratio_text(most), fastest),
+  return words(fmt::format("Over {}, the best speed-up is {}: {}.", baseline.name, ratio_text(most),
+                           fastest),
                gains.size() == 1 ? ""
                                  : fmt::format("{} of {} are above 1×. The lowest is {}: {}.",
-                                               std::distance(gains.upper_bound(1), gains.end()), gains.size(),
-                                               ratio_text(least), slowest));
+                                               std::distance(gains.upper_bound(1), gains.end()),
+                                               gains.size(), ratio_text(least), slowest));
 }
 
 }  // namespace
@@ -97,10 +101,13 @@ Chapter baseline_chapter(const Survey& survey, const Baseline& baseline, const R
     }
   }
   const std::size_t left_out = survey.topics.size() - chapter.sections.size();
-  chapter.head.blocks.emplace_back(Paragraph{fmt::format(
-      "Speed-up {}. It comes from the throughputs where there are any. Each row has its newest figure.{}",
-      rule_of(baseline),
-      left_out == 0 ? "" : fmt::format(" The baseline has no result in {}.", counted(left_out, "other benchmark")))});
+  chapter.head.blocks.emplace_back(
+      Paragraph{fmt::format("Speed-up {}. It comes from the throughputs where there are any. Each "
+                            "row has its newest figure.{}",
+                            rule_of(baseline),
+                            left_out == 0 ? ""
+                                          : fmt::format(" The baseline has no result in {}.",
+                                                        counted(left_out, "other benchmark")))});
   findings.push_back(finding_of(gains, baseline));
   findings.back().link = anchor::baseline;
   return chapter;

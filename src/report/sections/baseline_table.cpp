@@ -34,7 +34,8 @@ Entry peak_entry(const Survey& survey, std::size_t setup, const Precision& preci
 /// that peak's column, and `cell` gets its unit if it is another.
 std::size_t column_for(const std::string& name, Entry& cell, Grid& grid) {
   std::string spaced = name;
-  std::ranges::replace_if(spaced, [](char mark) { return mark == '_' || mark == '(' || mark == ')'; }, ' ');
+  std::ranges::replace_if(
+      spaced, [](char mark) { return mark == '_' || mark == '(' || mark == ')'; }, ' ');
   for (std::size_t i = 0; i < precisions.size(); ++i) {
     const std::string_view heading = precisions.at(i).heading;
     if (!lower_case(spaced).starts_with(lower_case(heading))) {
@@ -84,13 +85,17 @@ void mark_speed_ups(std::vector<Row>& rows) {
 
 BaselineTables::BaselineTables(const Survey& survey) : survey_(&survey) {
   for (std::size_t setup = 0; setup < survey.setups.size(); ++setup) {
-    peaks_.push_back({peak_entry(survey, setup, precisions[0]), peak_entry(survey, setup, precisions[1])});
+    peaks_.push_back(
+        {peak_entry(survey, setup, precisions[0]), peak_entry(survey, setup, precisions[1])});
   }
 }
 
 Row BaselineTables::row_of(const SpeedUp& speed_up, bool names_reference) const {
   const Setup& setup = survey_->setups[speed_up.setup];
-  Row row{words(speed_up.implementation), words(setup.name, setup.qualifier), {}, {},
+  Row row{words(speed_up.implementation),
+          words(setup.name, setup.qualifier),
+          {},
+          {},
           words("not measured", "", Mark::gap)};
   row.insert(row.end(), peaks_[speed_up.setup].begin(), peaks_[speed_up.setup].end());
   if (!speed_up.reading) {
@@ -120,7 +125,8 @@ Grid BaselineTables::table_of(const CaseSpeedUps& speed_ups) const {
   Grid grid;
   grid.headings = {words("Implementation"), words("Hardware"), words("Time"),
                    measure.is_time || measure.better == Better::higher
-                       ? words("Throughput") : words("Result", direction_text(measure)),
+                       ? words("Throughput")
+                       : words("Result", direction_text(measure)),
                    words("Speed-up")};
   for (const Precision& precision : precisions) {
     grid.headings.push_back(words(std::string(precision.heading), "TFLOP/s"));
@@ -135,7 +141,9 @@ Grid BaselineTables::table_of(const CaseSpeedUps& speed_ups) const {
     if (speed_up.reading) {
       const Result& result = *speed_up.reading->result;
       annotate(result.annotations, row, grid);
-      row[1].note = dotted({row[1].note, any_verified && result.status == Status::ok && !result.verified ? "unverified" : ""});
+      row[1].note = dotted(
+          {row[1].note,
+           any_verified && result.status == Status::ok && !result.verified ? "unverified" : ""});
     }
     grid.rows.push_back(std::move(row));
   }

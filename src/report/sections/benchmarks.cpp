@@ -39,8 +39,9 @@ Section section_of(const Survey& survey, const Topic& topic) {
   if (!more.blocks.empty()) {
     more.title = counted(more.blocks.size(), "more chart");
     if (left_out != 0) {
-      more.blocks.emplace_back(Paragraph{fmt::format(
-          "That leaves out {}. The table has the newest figure of every case.", counted(left_out, "chart"))});
+      more.blocks.emplace_back(Paragraph{
+          fmt::format("That leaves out {}. The table has the newest figure of every case.",
+                      counted(left_out, "chart"))});
     }
     section.folds.push_back(std::move(more));
   }

@@ -67,7 +67,8 @@ Curve curve_of(const std::vector<Sized>& readings, const Measure& measure, std::
   Curve curve{{std::move(name), {}}, {}, readings[0].reading.setup};
   curve.limit.is_limit = true;
   for (const auto& [reading, size] : readings) {
-    if (const auto point = point_of(reading, measure, size->value, dotted({curve.figures.name, size->text}))) {
+    if (const auto point =
+            point_of(reading, measure, size->value, dotted({curve.figures.name, size->text}))) {
       curve.figures.points.push_back(*point);
       const double share = reading.result->limit.value_or(Limit()).fraction;
       if (is_comparable(share)) {
@@ -117,7 +118,8 @@ std::vector<Sweep> sweeps_of(const Topic& topic) {
   std::vector<Sweep> sweeps;
   for (auto& family : group_by(cases, [&](const CaseReadings* readings) {
          return fmt::format("{} {} {} {}", size(readings) > 0, readings->measure.unit,
-                            name_of(readings->measure.better), to_text(without(readings->varying, axis)));
+                            name_of(readings->measure.better),
+                            to_text(without(readings->varying, axis)));
        })) {
     if (family.size() >= fewest_sizes && differ_in(family, size)) {
       std::ranges::sort(family, {}, size);

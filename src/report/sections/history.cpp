@@ -54,14 +54,18 @@ std::vector<Past> pasts_of(const Survey& survey, const Topic& topic) {
     std::erase_if(figures, [&](const Reading& reading) {
       return !is_comparable(estimate_of(reading, readings.measure).value_or(Estimate()).value);
     });
-    const auto hardware = [&](const Reading& reading) { return survey.setups[reading.setup].hardware; };
+    const auto hardware = [&](const Reading& reading) {
+      return survey.setups[reading.setup].hardware;
+    };
     for (const auto& on_device : group_by(figures, hardware)) {
       if (!is_worth_a_line(on_device)) {
         continue;
       }
-      const bool is_alone = !differ_in(survey.setups, [](const Setup& setup) { return setup.hardware; });
+      const bool is_alone =
+          !differ_in(survey.setups, [](const Setup& setup) { return setup.hardware; });
       Past& past = pasts.emplace_back(Past{&readings, is_alone ? "" : hardware(on_device[0]), {}});
-      for (auto& by_one : group_by(on_device, [](const Reading& reading) { return reading.result->implementation; })) {
+      for (auto& by_one : group_by(
+               on_device, [](const Reading& reading) { return reading.result->implementation; })) {
         past.tracks.push_back(track_of(std::move(by_one), readings.measure));
       }
     }
@@ -70,7 +74,8 @@ std::vector<Past> pasts_of(const Survey& survey, const Topic& topic) {
 }
 
 /// A place for each run, in order. Times of day are shown where the days are all one.
-std::vector<Tick> run_marks(const Survey& survey, const Past& past, std::map<const Run*, double>& places) {
+std::vector<Tick> run_marks(const Survey& survey, const Past& past,
+                            std::map<const Run*, double>& places) {
   for (const Track& track : past.tracks) {
     for (const Reading& reading : track.readings) {
       places[reading.run] = 0;
@@ -100,18 +105,20 @@ Chart chart_of_past(const Survey& survey, const Past& past) {
     Series line{readings[0].result->implementation, {}, lines.size() % hue_count};
     for (const Reading& reading : readings) {
       const Run& run = *reading.run;
-      line.points.push_back(point_of(reading, measure, places.at(&run),
-                                     dotted({line.name, run.started, run.label, run.commit.substr(0, 8)}))
-                                .value_or(Point()));
+      line.points.push_back(
+          point_of(reading, measure, places.at(&run),
+                   dotted({line.name, run.started, run.label, run.commit.substr(0, 8)}))
+              .value_or(Point()));
     }
     for (const LevelChange& change : changes) {
       line.points[change.index].is_ringed = has_changed = true;
     }
     lines.push_back(std::move(line));
   }
-  return {dotted({"History", case_label(past.readings->varying), past.place}),
-          dotted({direction_text(measure), has_changed ? "a ring marks a change" : "no clear change"}),
-          draw_figures(std::move(lines), ruler_through("runs, oldest first", marks, false), measure)};
+  return {
+      dotted({"History", case_label(past.readings->varying), past.place}),
+      dotted({direction_text(measure), has_changed ? "a ring marks a change" : "no clear change"}),
+      draw_figures(std::move(lines), ruler_through("runs, oldest first", marks, false), measure)};
 }
 
 }  // namespace
@@ -136,12 +143,14 @@ std::optional<Entry> history_finding(const Survey& survey) {
         for (const auto& [index, ratio] : changes) {
           const bool is_gain = (ratio > 1) == (past.readings->measure.better == Better::higher);
           const Run& run = *readings[index].run;
-          Entry entry = words("", fmt::format("The largest: {} became {} {}{}{}.",
-                                              dotted({case_title(topic, *past.readings),
-                                                      readings[index].result->implementation, past.place}),
-                                              ratio_text(std::max(ratio, 1 / ratio)), is_gain ? "better" : "worse",
-                                              run.started.empty() ? "" : " on ", day_of(run)),
-                              is_gain ? Mark::good : Mark::warning);
+          Entry entry = words(
+              "",
+              fmt::format("The largest: {} became {} {}{}{}.",
+                          dotted({case_title(topic, *past.readings),
+                                  readings[index].result->implementation, past.place}),
+                          ratio_text(std::max(ratio, 1 / ratio)), is_gain ? "better" : "worse",
+                          run.started.empty() ? "" : " on ", day_of(run)),
+              is_gain ? Mark::good : Mark::warning);
           entry.link = topic.anchor;
           by_size.emplace(std::abs(std::log(ratio)), std::move(entry));
         }

@@ -64,7 +64,8 @@ std::vector<Row> facts_side_by_side(const std::vector<Setup>& setups) {
   std::vector<Row> rows;
   for (std::size_t setup = 0; setup < setups.size(); ++setup) {
     for (const auto& fact : facts_of(setups[setup])) {
-      auto row = std::ranges::find(rows, fact.first, [](const Row& other) { return other[0].text; });
+      auto row =
+          std::ranges::find(rows, fact.first, [](const Row& other) { return other[0].text; });
       if (row == rows.end()) {
         row = rows.emplace(row, setups.size() + 1, gap_entry());
         row->front() = words(fact.first);
@@ -115,7 +116,8 @@ Chapter machines_chapter(const Survey& survey) {
     blocks.emplace_back(std::move(shared));
   }
   if (blocks.empty() && !survey.setups.empty()) {
-    blocks.emplace_back(Paragraph{"The results give each device's name, and nothing more about it."});
+    blocks.emplace_back(
+        Paragraph{"The results give each device's name, and nothing more about it."});
   }
   return chapter;
 }

@@ -18,8 +18,9 @@ constexpr std::size_t most_roomy_columns = 4;
 std::string context_of(const Headline& headline, const Reading& lead) {
   const Result& result = *lead.result;
   const auto duel = duel_of(*headline.topic, *headline.readings, lead);
-  return dotted({result.limit ? share_text(result.limit->fraction) + " of limit" : "",
-                 duel ? ratio_text(duel->ratio.value) + ' ' + duel->peer.result->implementation : ""});
+  return dotted(
+      {result.limit ? share_text(result.limit->fraction) + " of limit" : "",
+       duel ? ratio_text(duel->ratio.value) + ' ' + duel->peer.result->implementation : ""});
 }
 
 Entry heading_of(const Headline& headline, std::string_view unit) {
@@ -56,7 +57,8 @@ Row line_of(const Headline& headline, const std::vector<std::size_t>& order) {
     const std::string& by = lead->result->implementation;
     const double share = headline.shares[setup].value_or(0);
     Entry& cell = line.emplace_back(number(
-        is_roomy ? figure_text(figure->value, measure) : number_text(figure->value / scale.size), share,
+        is_roomy ? figure_text(figure->value, measure) : number_text(figure->value / scale.size),
+        share,
         dotted({by != "peakline" && (has_rivals || lead->result->role != Role::own) ? by : "",
                 is_roomy ? context_of(headline, *lead) : ""})));
     if (values.size() > 1) {
@@ -150,16 +152,18 @@ Chapter overview_chapter(const Survey& survey, const Ranking& ranking) {
   if (ranking.headlines.empty()) {
     return chapter;
   }
-  std::string legend = ranking.has_every_case
-                           ? ""
-                           : "One case stands for each benchmark: the largest that most devices ran. ";
+  std::string legend =
+      ranking.has_every_case
+          ? ""
+          : "One case stands for each benchmark: the largest that most devices ran. ";
   legend += "Higher is better, except where it says otherwise.";
   if (survey.setups.size() > 1) {
     legend += ranking.ranks.empty()
                   ? " No two devices have one of these cases in common."
-                  : fmt::format(" ★ marks the best, and a deeper shade is nearer to it. The mean is "
-                                "over the {} that all {} ranked devices have.",
-                                counted(ranking.common, "case"), ranking.ranks.size());
+                  : fmt::format(
+                        " ★ marks the best, and a deeper shade is nearer to it. The mean is "
+                        "over the {} that all {} ranked devices have.",
+                        counted(ranking.common, "case"), ranking.ranks.size());
   }
   chapter.head.blocks.emplace_back(Paragraph{legend});
   chapter.head.blocks.emplace_back(survey.setups.size() > 1 ? table_of_devices(survey, ranking)

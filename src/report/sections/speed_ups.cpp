@@ -47,11 +47,14 @@ class Comparer {
     narrow([&](const Reading& base) { return estimate_of(base, measure).has_value(); });
     if (baseline_->kind != Baseline::Kind::device) {
       const Setup& own = survey_->setups[row.setup];
-      narrow([&](const Reading& base) { return survey_->setups[base.setup].hardware == own.hardware; });
+      narrow([&](const Reading& base) {
+        return survey_->setups[base.setup].hardware == own.hardware;
+      });
       narrow([&](const Reading& base) { return base.setup == row.setup; });
     }
     if (baseline_->kind == Baseline::Kind::run) {
-      narrow([&](const Reading& base) { return base.result->implementation == row.implementation; });
+      narrow(
+          [&](const Reading& base) { return base.result->implementation == row.implementation; });
     }
     return lead_of(bases, measure);
   }
@@ -64,7 +67,8 @@ class Comparer {
 
 /// Whatever ran in any case of the benchmark. Peakline runs anywhere, so it is due on every device
 /// where it has run something else.
-std::vector<SpeedUp> blank_rows(const Survey& survey, const Topic& topic, const Comparer& comparer) {
+std::vector<SpeedUp> blank_rows(const Survey& survey, const Topic& topic,
+                                const Comparer& comparer) {
   std::vector<SpeedUp> bases;
   std::vector<SpeedUp> others;
   std::set<RowKey> seen;
@@ -72,8 +76,10 @@ std::vector<SpeedUp> blank_rows(const Survey& survey, const Topic& topic, const 
     for (const CaseReadings& readings : from.cases) {
       for (const Reading& reading : readings.standing) {
         const std::string& by = reading.result->implementation;
-        if ((only.empty() || by == only) && seen.insert(comparer.key_of(by, reading.setup)).second) {
-          (comparer.is_baseline(by, reading.setup) ? bases : others).push_back({by, reading.setup, {}, {}, {}});
+        if ((only.empty() || by == only) &&
+            seen.insert(comparer.key_of(by, reading.setup)).second) {
+          (comparer.is_baseline(by, reading.setup) ? bases : others)
+              .push_back({by, reading.setup, {}, {}, {}});
         }
       }
     }
@@ -91,17 +97,21 @@ std::vector<SpeedUp> blank_rows(const Survey& survey, const Topic& topic, const 
   return bases;
 }
 
-CaseSpeedUps filled(std::vector<SpeedUp> rows, const CaseReadings& readings, const Comparer& comparer) {
+CaseSpeedUps filled(std::vector<SpeedUp> rows, const CaseReadings& readings,
+                    const Comparer& comparer) {
   std::map<RowKey, Reading> newest;
   for (const Reading& reading : readings.standing) {
-    const auto kept = newest.try_emplace(comparer.key_of(reading.result->implementation, reading.setup), reading).first;
+    const auto kept =
+        newest.try_emplace(comparer.key_of(reading.result->implementation, reading.setup), reading)
+            .first;
     if (reading.result->status != Status::skipped) {
       kept->second = reading;
     }
   }
   std::vector<Reading> bases;
   for (SpeedUp& row : rows) {
-    if (const auto found = newest.find(comparer.key_of(row.implementation, row.setup)); found != newest.end()) {
+    if (const auto found = newest.find(comparer.key_of(row.implementation, row.setup));
+        found != newest.end()) {
       row.reading = found->second;
       row.setup = found->second.setup;
       if (comparer.is_baseline(row.implementation, row.setup)) {
@@ -122,7 +132,8 @@ CaseSpeedUps filled(std::vector<SpeedUp> rows, const CaseReadings& readings, con
 
 }  // namespace
 
-std::vector<CaseSpeedUps> speed_ups_of(const Survey& survey, const Topic& topic, const Baseline& baseline) {
+std::vector<CaseSpeedUps> speed_ups_of(const Survey& survey, const Topic& topic,
+                                       const Baseline& baseline) {
   const Comparer comparer(survey, baseline);
   const std::vector<SpeedUp> rows = blank_rows(survey, topic, comparer);
   std::vector<CaseSpeedUps> cases;

@@ -39,7 +39,10 @@ Tally tally_of(const Survey& survey) {
         ++tally.by_status.at(static_cast<std::size_t>(result.status));
         tally.verified += result.status == Status::ok && result.verified ? 1 : 0;
         tally.flagged += std::ranges::count(result.flags, flag::throttled) +
-                                     std::ranges::count(result.flags, flag::above_rated_peak) != 0 ? 1 : 0;
+                                     std::ranges::count(result.flags, flag::above_rated_peak) !=
+                                 0
+                             ? 1
+                             : 0;
       }
     }
   }
@@ -56,24 +59,28 @@ void add_check_findings(const Tally& tally, std::vector<Entry>& findings) {
   const std::size_t figures = tally.of(Status::ok);
   if (figures < tally.standing) {
     findings.push_back(linked(
-        words(fmt::format("{} of {} with no figure.", tally.standing - figures, counted(tally.standing, "result")),
+        words(fmt::format("{} of {} with no figure.", tally.standing - figures,
+                          counted(tally.standing, "result")),
               fmt::format("{} wrong, {} failed and {} skipped. Each is listed with its reason.",
-                          tally.of(Status::wrong), tally.of(Status::failed), tally.of(Status::skipped)),
+                          tally.of(Status::wrong), tally.of(Status::failed),
+                          tally.of(Status::skipped)),
               faults != 0 ? Mark::bad : Mark::warning),
         anchor::problems));
   }
   if (tally.verified < figures) {
-    findings.push_back(words(
-        tally.verified == 0 ? "The figures are unverified."
-                            : fmt::format("{} of {} figures are unverified.", figures - tally.verified, figures),
-        "Peakline did not check the outputs behind them.", Mark::gap));
+    findings.push_back(words(tally.verified == 0 ? "The figures are unverified."
+                                                 : fmt::format("{} of {} figures are unverified.",
+                                                               figures - tally.verified, figures),
+                             "Peakline did not check the outputs behind them.", Mark::gap));
   } else if (figures != 0) {
     findings.push_back(words("Every figure is verified.",
-                             "The output that was timed was checked against a reference.", Mark::good));
+                             "The output that was timed was checked against a reference.",
+                             Mark::good));
   }
   if (tally.flagged != 0) {
     findings.push_back(words(counted(tally.flagged, "figure") + " to treat with care.",
-                             "They are marked as throttled, or as above the rated peak.", Mark::warning));
+                             "They are marked as throttled, or as above the rated peak.",
+                             Mark::warning));
   }
 }
 
@@ -82,8 +89,9 @@ Entry leader_finding(const Survey& survey, const Ranking& ranking) {
   const Rank& second = ranking.ranks[1];
   return linked(
       words(survey.setups[first.setup].label() + " leads overall.",
-            fmt::format("It is best in {} of {}, and scores {} the next, {}, by geometric mean.", first.wins,
-                        counted(ranking.common, "case"), ratio_text(first.mean_share / second.mean_share),
+            fmt::format("It is best in {} of {}, and scores {} the next, {}, by geometric mean.",
+                        first.wins, counted(ranking.common, "case"),
+                        ratio_text(first.mean_share / second.mean_share),
                         survey.setups[second.setup].label())),
       anchor::overview);
 }
@@ -95,16 +103,20 @@ double mean_ratio(const std::vector<Duel>& duels) {
 }
 
 Entry peer_finding(const Survey& survey, const std::vector<Duel>& duels) {
-  const auto ahead = std::ranges::count_if(duels, [](const Duel& duel) { return duel.ratio.low > 1; });
-  const auto behind = std::ranges::count_if(duels, [](const Duel& duel) { return duel.ratio.high < 1; });
+  const auto ahead =
+      std::ranges::count_if(duels, [](const Duel& duel) { return duel.ratio.low > 1; });
+  const auto behind =
+      std::ranges::count_if(duels, [](const Duel& duel) { return duel.ratio.high < 1; });
   const Duel worst = std::ranges::min(duels, {}, [](const Duel& duel) { return duel.ratio.value; });
   return linked(
       words(fmt::format("Ahead of the best peer in {} of {}, and behind in {}.", ahead,
                         counted(duels.size(), "comparison"), behind),
-            fmt::format("{}The weakest is {}, at {} {}.",
-                        ahead + behind < std::ssize(duels) ? "In the rest the whiskers overlap. " : "",
-                        dotted({case_title(*worst.topic, *worst.readings), place_of(survey, worst.own.setup)}),
-                        ratio_text(worst.ratio.value), worst.peer.result->implementation)),
+            fmt::format(
+                "{}The weakest is {}, at {} {}.",
+                ahead + behind < std::ssize(duels) ? "In the rest the whiskers overlap. " : "",
+                dotted(
+                    {case_title(*worst.topic, *worst.readings), place_of(survey, worst.own.setup)}),
+                ratio_text(worst.ratio.value), worst.peer.result->implementation)),
       worst.topic->anchor);
 }
 
@@ -112,11 +124,13 @@ Chart chart_of_ranks(const Survey& survey, const Ranking& ranking) {
   std::vector<Bar> bars;
   for (const auto& [setup, share, wins] : ranking.ranks) {
     if (bars.size() < most_summary_bars) {
-      bars.push_back({survey.setups[setup].label(), words(share_text(share)), Estimate{share, share, share}});
+      bars.push_back(
+          {survey.setups[setup].label(), words(share_text(share)), Estimate{share, share, share}});
     }
   }
-  return {bars.size() < ranking.ranks.size() ? fmt::format("The top {} of {}", bars.size(), ranking.ranks.size())
-                                             : "Overall",
+  return {bars.size() < ranking.ranks.size()
+              ? fmt::format("The top {} of {}", bars.size(), ranking.ranks.size())
+              : "Overall",
           "geometric mean of each case's share of the best", draw_bars(bars, BarScale::from_zero)};
 }
 
@@ -124,7 +138,8 @@ Chart chart_of_duels(const std::vector<Duel>& duels) {
   std::vector<Bar> bars;
   for (const auto& of_topic : group_by(duels, [](const Duel& duel) { return duel.topic; })) {
     const double ratio = mean_ratio(of_topic);
-    bars.push_back({of_topic[0].topic->benchmark, words(ratio_text(ratio), counted(of_topic.size(), "case")),
+    bars.push_back({of_topic[0].topic->benchmark,
+                    words(ratio_text(ratio), counted(of_topic.size(), "case")),
                     Estimate{ratio, ratio, ratio}, ratio < 1 ? 1U : 0U});
   }
   return {"Against the best peer", "geometric mean · above 1×, ours is faster",
@@ -149,7 +164,8 @@ Tiles tiles_of(const Survey& survey, const Tally& tally, const std::vector<Duel>
   add_count(survey.topics.size(), "benchmark");
   add_count(tally.standing, "result");
   if (!duels.empty()) {
-    tiles.entries.push_back(words(ratio_text(mean_ratio(duels)), "the best peer, by geometric mean"));
+    tiles.entries.push_back(
+        words(ratio_text(mean_ratio(duels)), "the best peer, by geometric mean"));
   }
   return tiles;
 }
@@ -173,9 +189,10 @@ Chapter summary_chapter(const Survey& survey, const Ranking& ranking, std::vecto
   }
   add_check_findings(tally, findings);
   if (tally.replaced != 0) {
-    findings.push_back(words("The newest figure stands for each case.",
-                             fmt::format("History lines show the {}.", counted(tally.replaced, "earlier result")),
-                             Mark::gap));
+    findings.push_back(
+        words("The newest figure stands for each case.",
+              fmt::format("History lines show the {}.", counted(tally.replaced, "earlier result")),
+              Mark::gap));
   }
   if (findings.empty()) {
     findings.push_back(words("There are no results.", "", Mark::warning));

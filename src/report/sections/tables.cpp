@@ -25,7 +25,8 @@ Entry count_entry(std::size_t count) {
 
 void add_run_problems(const Survey& survey, Grid& grid) {
   const auto add = [&](std::string device, Entry what, std::string reason) {
-    grid.rows.push_back({gap_entry(), words(std::move(device)), {}, std::move(what), words(std::move(reason))});
+    grid.rows.push_back(
+        {gap_entry(), words(std::move(device)), {}, std::move(what), words(std::move(reason))});
   };
   for (const Setup& setup : survey.setups) {
     if (!setup.device->error.empty()) {
@@ -35,7 +36,8 @@ void add_run_problems(const Survey& survey, Grid& grid) {
   for (const Run* run : survey.runs) {
     if (run->interrupted) {
       add("", words("interrupted", "", Mark::warning),
-          fmt::format("The run of {} was stopped before its end.", dotted({run->started, run->label})));
+          fmt::format("The run of {} was stopped before its end.",
+                      dotted({run->started, run->label})));
     }
   }
 }
@@ -44,19 +46,22 @@ void add_run_problems(const Survey& survey, Grid& grid) {
 
 Grid results_table(const Survey& survey, const Topic& topic) {
   Grid grid;
-  grid.headings = {words("Case"),  words("Device"), words("Implementation"), words("Time"),
-                   words("Rate"),  words("Error"),  words("N"),              words("Of limit"),
-                   words("Against the best peer"),  words("Check"),          words("Remarks")};
+  grid.headings = {words("Case"),  words("Device"),   words("Implementation"),
+                   words("Time"),  words("Rate"),     words("Error"),
+                   words("N"),     words("Of limit"), words("Against the best peer"),
+                   words("Check"), words("Remarks")};
   for (const CaseReadings& readings : topic.cases) {
     for (const Reading& reading : readings.standing) {
       const Result& result = *reading.result;
       grid.rows.push_back(
           {words(case_label(readings.varying)), words(place_of(survey, reading.setup)),
-           words(result.implementation, result.role == Role::peer ? result.implementation_version : ""),
+           words(result.implementation,
+                 result.role == Role::peer ? result.implementation_version : ""),
            time_entry(result), rate_entry(result), error_entry(reading, readings.measure),
            count_entry(sample_count(result)), limit_entry(result),
            duel_entry(duel_of(topic, readings, reading)), check_entry(result),
-           words(dotted({result.reason, flags_text(result), result.remark, to_text(result.annotations)}))});
+           words(dotted(
+               {result.reason, flags_text(result), result.remark, to_text(result.annotations)}))});
     }
   }
   return grid;
@@ -72,8 +77,9 @@ Chapter problems_chapter(const Survey& survey) {
       for (const CaseReadings& readings : topic.cases) {
         for (const Reading& reading : readings.standing) {
           if (const Result& result = *reading.result; result.status == status) {
-            grid.rows.push_back({words(case_title(topic, readings)), words(place_of(survey, reading.setup)),
-                                 words(result.implementation), check_entry(result), words(result.reason)});
+            grid.rows.push_back(
+                {words(case_title(topic, readings)), words(place_of(survey, reading.setup)),
+                 words(result.implementation), check_entry(result), words(result.reason)});
             grid.rows.back().front().link = topic.anchor;
           }
         }

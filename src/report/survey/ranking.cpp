@@ -23,8 +23,9 @@ const CaseReadings& main_case(const Topic& topic) {
   };
   const auto is_larger = [](const Fields& a, const Fields& b) {
     return a != b && std::ranges::equal(a, b, [](const auto& x, const auto& y) {
-             return x == y || (x.first == y.first && std::holds_alternative<std::int64_t>(x.second) &&
-                               x.second > y.second);
+             return x == y ||
+                    (x.first == y.first && std::holds_alternative<std::int64_t>(x.second) &&
+                     x.second > y.second);
            });
   };
   const CaseReadings* chosen = &topic.cases.front();

@@ -23,7 +23,8 @@ namespace peakline::detail::report {
                                                 const Measure& measure);
 
 /// Those with no figure go last.
-[[nodiscard]] std::vector<Reading> best_first(std::vector<Reading> readings, const Measure& measure);
+[[nodiscard]] std::vector<Reading> best_first(std::vector<Reading> readings,
+                                              const Measure& measure);
 
 /// The one that speaks for a device: the code under test even if it failed, or else the best.
 [[nodiscard]] std::optional<Reading> lead_of(const std::vector<Reading>& readings,
@@ -44,10 +45,11 @@ struct Duel {
 /// Our widest lead first.
 [[nodiscard]] std::vector<Duel> duels_of(const Topic& topic);
 
-/// A set-up's best rate in a peak benchmark, at the largest `bytes`, since smaller arrays may lie in
-/// a cache. An empty `type` stands for any.
+/// A set-up's best rate in a peak benchmark, at the largest `bytes`, since smaller arrays may lie
+/// in a cache. An empty `type` stands for any.
 [[nodiscard]] std::optional<double> measured_peak(const Survey& survey, std::size_t setup,
-                                                  std::string_view benchmark, std::string_view type);
+                                                  std::string_view benchmark,
+                                                  std::string_view type);
 
 [[nodiscard]] double geometric_mean(const std::vector<double>& values);
 

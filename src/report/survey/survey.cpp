@@ -27,7 +27,9 @@ Fields axes_with_mode(const Result& result) {
   return axes;
 }
 
-std::string key_of_case(const Reading& reading) { return axes_key(axes_with_mode(*reading.result)); }
+std::string key_of_case(const Reading& reading) {
+  return axes_key(axes_with_mode(*reading.result));
+}
 
 /// A later run replaces an earlier one's result, unless it only skipped the case.
 void mark_replaced(std::vector<Reading>& readings) {

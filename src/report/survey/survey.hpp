@@ -14,7 +14,7 @@ namespace peakline::detail::report {
 struct Setup {
   const Run* run = nullptr;  ///< the newest
   const DeviceRecord* device = nullptr;
-  Fields annotations;     ///< of the device and its runs
+  Fields annotations;    ///< of the device and its runs
   std::string hardware;  ///< the same for that model of device in any run and machine
   std::string name;
   std::string qualifier;  ///< tells it from others of that name
