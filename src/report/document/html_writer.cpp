@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "embedded/chart_style.hpp"
 #include "embedded/page_script.hpp"
 #include "embedded/page_style.hpp"
@@ -128,12 +126,17 @@ std::string html_of(const Section& section, std::string_view heading) {
 
 /// A section of one or two charts can share a line with others.
 std::string_view card_class(const Section& section) {
-  const bool only_charts = std::ranges::all_of(
-      section.blocks, [](const Block& block) { return std::holds_alternative<Chart>(block); });
-  if (!only_charts || section.blocks.size() > 2) {
+  std::size_t charts = 0;
+  for (const Block& block : section.blocks) {
+    if (std::holds_alternative<Grid>(block)) {
+      return "card";
+    }
+    charts += std::holds_alternative<Chart>(block) ? 1 : 0;
+  }
+  if (charts > 2) {
     return "card";
   }
-  return section.blocks.size() == 2 ? "card double" : "card single";
+  return charts == 2 ? "card double" : "card single";
 }
 
 std::string html_of(const Chapter& chapter) {

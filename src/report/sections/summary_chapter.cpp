@@ -88,7 +88,7 @@ Entry leader_finding(const Survey& survey, const Ranking& ranking) {
   const Rank& first = ranking.ranks[0];
   const Rank& second = ranking.ranks[1];
   return linked(
-      words(survey.setups[first.setup].label() + " leads overall.",
+      words(survey.setups[first.setup].label() + (first.mean_share < 1.05 * second.mean_share ? " leads narrowly." : " leads overall."),
             fmt::format("It is best in {} of {}, and scores {} the next, {}, by geometric mean.",
                         first.wins, counted(ranking.common, "case"),
                         ratio_text(first.mean_share / second.mean_share),
