@@ -22,8 +22,8 @@ std::string text_of(const Fields& fields, std::string_view name) {
 /// The case's volume stands out, and its rays are drawn if they start at a point.
 render::Picture view_for(const Fields& axes, const Model& model) {
   render::Picture picture;
-  picture.width = 720;
-  picture.height = 440;
+  picture.width = 600;
+  picture.height = 380;
   picture.view = {55, 24};
   picture.cut = render::CutShape::quarter;
   const auto volume = parse_number<std::int32_t>(text_of(axes, "volume"));

@@ -55,6 +55,24 @@ std::vector<Run> newest_stored_runs(const Store& store, Console& console) {
   return runs;
 }
 
+/// "H100" will do for "NVIDIA H100 80GB HBM3", if it is part of no other name.
+report::Baseline baseline_by_part(const std::string& part, const std::vector<Run>& runs) {
+  const std::vector<std::string> names = report::baseline_names(runs);
+  std::vector<std::string> holders = names;
+  std::erase_if(holders, [&](const std::string& name) {
+    return lower_case(name).find(lower_case(part)) == std::string::npos;
+  });
+  // A number means a run, even one that is not there.
+  if (holders.size() == 1 && !parse_number<std::int64_t>(part)) {
+    if (auto found = report::find_baseline(runs, holders.front())) {
+      return *found;
+    }
+  }
+  const std::string nearest = suggestion(part, names);
+  throw InvalidArgument(fmt::format("--baseline: '{}' is no implementation, device or run here{}", part,
+                                    nearest.empty() ? "; a report without it shows their names" : nearest));
+}
+
 /// A run that is the baseline joins the report if it was not named.
 report::Baseline choose_baseline(const ReportOptions& options, const Store& store,
                                  std::vector<Run>& runs) {
@@ -64,10 +82,7 @@ report::Baseline choose_baseline(const ReportOptions& options, const Store& stor
   }
   std::error_code unknown;
   if (!store.find(name) && !std::filesystem::exists(name, unknown)) {
-    const std::string nearest = suggestion(name, report::baseline_names(runs));
-    throw InvalidArgument(
-        fmt::format("--baseline: '{}' is no implementation, device or run here{}", name,
-                    nearest.empty() ? "; a report without it shows their names" : nearest));
+    return baseline_by_part(name, runs);
   }
   require_distinct(options.output, name);
   std::vector<ResolvedRun> resolved = resolve_runs(store, name);

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <peakline/version.hpp>
 
 #include "report/sections/sections.hpp"
 #include "report/survey/groups.hpp"
 #include "report/survey/wording.hpp"
+#include "results/formats/figures.hpp"
 #include "support/text.hpp"
 
 namespace peakline::detail::report {
@@ -36,24 +38,25 @@ std::vector<Baseline> possible_baselines(const std::vector<Run>& runs) {
   return all;
 }
 
-std::string title_of(const Survey& survey) {
-  const std::vector<Setup>& setups = survey.setups;
-  if (!survey.runs.empty() && !survey.runs[0]->label.empty() &&
-      !differ_in(survey.runs, [](const Run* run) { return run->label; })) {
-    return survey.runs[0]->label;
-  }
-  const std::string what = survey.topics.size() == 1 ? survey.topics[0].benchmark
-                                                     : counted(survey.topics.size(), "benchmark");
-  const auto hardware = [](const Setup& setup) { return setup.hardware; };
-  const std::size_t devices = group_by(setups, hardware).size();
-  const bool is_named = devices == 1 && setups[0].device->name != setups[0].device->id;
-  if (is_named || setups.size() == 1) {
-    return what + " on " + (is_named ? setups[0].device->name : setups[0].name);
-  }
-  return what + " on " + counted(devices == 1 ? setups.size() : devices, "device");
+/// Empty unless every run has it.
+std::string shared_label(const Survey& survey) {
+  const auto label = [](const Run* run) { return run->label; };
+  return survey.runs.empty() || differ_in(survey.runs, label) ? "" : label(survey.runs[0]);
 }
 
-std::string subtitle_of(const Survey& survey) {
+/// "10 benchmarks on 14 devices"
+std::string scope_of(const Survey& survey) {
+  const std::string what = survey.topics.size() == 1 ? survey.topics[0].benchmark
+                                                     : counted(survey.topics.size(), "benchmark");
+  if (survey.device_count() != 1) {
+    return what + " on " + counted(survey.device_count(), "device");
+  }
+  const DeviceRecord& device = *survey.setups[0].device;
+  const std::string& name = device.name.empty() ? device.id : device.name;
+  return name == unknown_device ? what : what + " on " + name;
+}
+
+std::string origin_of(const Survey& survey) {
   std::vector<std::string> days;
   std::vector<std::string> files;
   for (const Run* run : survey.runs) {
@@ -111,8 +114,8 @@ Document make_report(const std::vector<Run>& runs, const Request& request) {
   chapters.push_back(problems_chapter(survey));
   chapters.front() = summary_chapter(survey, ranking, std::move(findings));
   std::erase_if(chapters, [](const Chapter& chapter) { return chapter.head.blocks.empty(); });
-  return {.title = title_of(survey),
-          .subtitle = subtitle_of(survey),
+  const std::string label = shared_label(survey);
+return {.title = label.empty() ? scope_of(survey) : label, .subtitle = dotted({label.empty() ? "" : scope_of(survey), origin_of(survey)}),
           .chapters = std::move(chapters),
           .footer = fmt::format(
               "Made by Peakline {}. Units are decimal: 1 GB/s is 10⁹ bytes a second.", version())};

@@ -123,7 +123,11 @@ std::vector<Chart> bar_charts(const Survey& survey, const std::vector<Sweep>& sw
 
 std::vector<Chart> ratio_charts(const Survey& survey, const Topic& topic) {
   std::vector<Chart> charts;
-  for (auto& duels : group_by(duels_of(topic), [](const Duel& duel) { return duel.own.setup; })) {
+  const std::vector<Duel> all = duels_of(topic);
+  const bool is_one_chart =
+      all.size() <= most_ratios && differ_in(all, [](const Duel& duel) { return duel.own.setup; });
+  for (auto& duels :
+       group_by(all, [&](const Duel& duel) { return is_one_chart ? 0 : duel.own.setup; })) {
     std::string caption = "above 1×, ours is faster";
     if (duels.size() > most_ratios) {
       caption += fmt::format(" · the best {0} and worst {0} of {1}", most_ratios / 2, duels.size());
@@ -131,12 +135,14 @@ std::vector<Chart> ratio_charts(const Survey& survey, const Topic& topic) {
     }
     std::vector<Bar> bars;
     for (const Duel& duel : duels) {
-      const std::string label = case_label(duel.readings->varying);
+      const std::string label = dotted({case_label(duel.readings->varying),
+                                        is_one_chart ? place_of(survey, duel.own.setup) : ""});
       bars.push_back({label.empty() ? duel.own.result->implementation : label,
                       words(ratio_text(duel.ratio.value), duel.peer.result->implementation),
                       duel.ratio, hue_of(duel.ratio.value < 1 ? Role::peer : Role::own)});
     }
-    charts.push_back({dotted({"Against the best peer", place_of(survey, duels[0].own.setup)}),
+    charts.push_back({dotted({"Against the best peer",
+                              is_one_chart ? "" : place_of(survey, duels[0].own.setup)}),
                       caption, draw_bars(bars, BarScale::about_one)});
   }
   return charts;

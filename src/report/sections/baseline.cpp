@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -35,7 +36,25 @@ void add_picture(const CaseReadings& readings, const Request& request, std::set<
   }
 }
 
-Section section_of(const Topic& topic, const std::vector<CaseSpeedUps>& cases,
+/// On a phone the table's speed-ups lie off the screen, and these do not.
+void add_chart(const Survey& survey, const CaseSpeedUps& speed_ups, std::vector<Block>& blocks) {
+  std::vector<Bar> bars;
+  for (const SpeedUp& row : speed_ups.rows) {
+    if (const auto& ratio = row.ratio; ratio && !row.is_reference()) {
+      bars.push_back({dotted({row.implementation, place_of(survey, row.setup)}),
+                      words(ratio_text(*ratio)), Estimate{*ratio, *ratio, *ratio},
+                      *ratio < 1 ? 1U : 0U});
+    }
+  }
+  std::ranges::sort(bars, std::greater(),
+                    [](const Bar& bar) { return bar.length.value_or(Estimate()).value; });
+  if (bars.size() > 1) {
+    blocks.emplace_back(Chart{"", "speed-up on a log scale · above 1× is better",
+                              draw_bars(bars, BarScale::about_one)});
+  }
+}
+
+Section section_of(const Survey& survey, const Topic& topic, const std::vector<CaseSpeedUps>& cases,
                    const BaselineTables& tables, const Request& request) {
   Section section{topic.benchmark, "", {}, {}};
   Fold more{counted(cases.size() - std::min(cases.size(), tables_in_view), "more case"), {}};
@@ -47,6 +66,9 @@ Section section_of(const Topic& topic, const std::vector<CaseSpeedUps>& cases,
       blocks.emplace_back(parameters_of(readings.axes));
     }
     add_picture(readings, request, shown, blocks);
+    if (i < tables_in_view) {
+      add_chart(survey, cases[i], blocks);
+    }
     blocks.emplace_back(tables.table_of(cases[i]));
   }
   if (!more.blocks.empty()) {
@@ -96,7 +118,7 @@ Chapter baseline_chapter(const Survey& survey, const Baseline& baseline, const R
   Gains gains;
   for (const Topic& topic : survey.topics) {
     if (const auto cases = speed_ups_of(survey, topic, baseline); !cases.empty()) {
-      chapter.sections.push_back(section_of(topic, cases, tables, request));
+      chapter.sections.push_back(section_of(survey, topic, cases, tables, request));
       add_gains(survey, topic, cases, gains);
     }
   }

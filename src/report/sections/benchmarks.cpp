@@ -32,8 +32,9 @@ Section section_of(const Survey& survey, const Topic& topic) {
   for (std::vector<Chart>& charts : kinds) {
     const std::size_t kept = std::min(charts.size(), charts_in_view + charts_folded);
     left_out += charts.size() - kept;
+    const std::size_t in_view = kept == charts_in_view + 1 ? kept : charts_in_view;
     for (std::size_t i = 0; i < kept; ++i) {
-      (i < charts_in_view ? section.blocks : more.blocks).emplace_back(std::move(charts[i]));
+      (i < in_view ? section.blocks : more.blocks).emplace_back(std::move(charts[i]));
     }
   }
   if (!more.blocks.empty()) {

@@ -48,7 +48,8 @@ bool is_worth_a_line(const std::vector<Reading>& readings) {
 }
 
 std::vector<Past> pasts_of(const Survey& survey, const Topic& topic) {
-  std::vector<Past> pasts;
+  const bool is_alone = survey.device_count() == 1;
+std::vector<Past> pasts;
   for (const CaseReadings& readings : topic.cases) {
     std::vector<Reading> figures = readings.all;
     std::erase_if(figures, [&](const Reading& reading) {
@@ -61,8 +62,7 @@ std::vector<Past> pasts_of(const Survey& survey, const Topic& topic) {
       if (!is_worth_a_line(on_device)) {
         continue;
       }
-      const bool is_alone =
-          !differ_in(survey.setups, [](const Setup& setup) { return setup.hardware; });
+      
       Past& past = pasts.emplace_back(Past{&readings, is_alone ? "" : hardware(on_device[0]), {}});
       for (auto& by_one : group_by(
                on_device, [](const Reading& reading) { return reading.result->implementation; })) {
@@ -86,9 +86,7 @@ std::vector<Tick> run_marks(const Survey& survey, const Past& past,
   const bool spans_days = differ_in(runs, [](const Run* run) { return day_of(*run); });
   std::vector<Tick> marks;
   for (const Run* run : runs) {
-    constexpr std::size_t time_starts = 11;
-    const bool shows_time = !spans_days && run->started.size() > time_starts;
-    const std::string text = shows_time ? run->started.substr(time_starts, 5) : day_of(*run);
+    const std::string text = spans_days ? day_of(*run) : time_of(*run);
     places[run] = static_cast<double>(marks.size());
     marks.push_back({places[run], text.empty() ? "undated" : text});
   }

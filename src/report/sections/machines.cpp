@@ -53,7 +53,8 @@ Fields facts_of(const Setup& setup) {
       add_fact(facts, name, value);
     }
   }
-  add_fact(facts, "run", dotted({run.label, day_of(run)}));
+  add_fact(facts, "label", run.label == setup.name ? "" : run.label);
+add_fact(facts, "date", day_of(run));
   add_fact(facts, "commit", run.commit.substr(0, 12));
   add_fact(facts, "peakline", run.version);
   return facts;
@@ -112,7 +113,7 @@ Chapter machines_chapter(const Survey& survey) {
     blocks.emplace_back(std::move(differing));
   }
   if (!shared.entries.empty()) {
-    blocks.emplace_back(Paragraph{is_one ? survey.setups[0].label() : "The same for all:"});
+    blocks.emplace_back(Paragraph{is_one ? survey.setups[0].label() : "What they have in common:"});
     blocks.emplace_back(std::move(shared));
   }
   if (blocks.empty() && !survey.setups.empty()) {

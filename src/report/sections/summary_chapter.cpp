@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <initializer_list>
 #include <iterator>
 
 #include "report/charts/charts.hpp"
@@ -9,12 +10,13 @@
 #include "report/survey/groups.hpp"
 #include "report/survey/scores.hpp"
 #include "report/survey/wording.hpp"
+#include "results/changes.hpp"
 #include "support/units.hpp"
 
 namespace peakline::detail::report {
 namespace {
 
-constexpr std::size_t most_summary_bars = 8;
+constexpr std::size_t most_summary_bars = 6;
 
 struct Tally {
   std::array<std::size_t, 4> by_status{};
@@ -58,14 +60,16 @@ void add_check_findings(const Tally& tally, std::vector<Entry>& findings) {
   const std::size_t faults = tally.of(Status::wrong) + tally.of(Status::failed);
   const std::size_t figures = tally.of(Status::ok);
   if (figures < tally.standing) {
-    findings.push_back(linked(
-        words(fmt::format("{} of {} with no figure.", tally.standing - figures,
-                          counted(tally.standing, "result")),
-              fmt::format("{} wrong, {} failed and {} skipped. Each is listed with its reason.",
-                          tally.of(Status::wrong), tally.of(Status::failed),
-                          tally.of(Status::skipped)),
-              faults != 0 ? Mark::bad : Mark::warning),
-        anchor::problems));
+    std::string kinds;
+    for (const Status status : {Status::wrong, Status::failed, Status::skipped}) {
+      if (tally.of(status) != 0) {
+        kinds += fmt::format("{}{} {}", kinds.empty() ? "" : ", ", tally.of(status), name_of(status));
+      }
+    }
+    findings.push_back(linked(words(fmt::format("Of {}: {}.", counted(tally.standing, "result"), kinds),
+                                    "They have no figure. Each is listed with its reason under Problems.",
+                                    faults != 0 ? Mark::bad : Mark::warning),
+                              anchor::problems));
   }
   if (tally.verified < figures) {
     findings.push_back(words(tally.verified == 0 ? "The figures are unverified."
@@ -84,16 +88,28 @@ void add_check_findings(const Tally& tally, std::vector<Entry>& findings) {
   }
 }
 
-Entry leader_finding(const Survey& survey, const Ranking& ranking) {
+void add_rank_findings(const Survey& survey, const Ranking& ranking, std::vector<Entry>& findings) {
+  const auto name = [&](const Rank& rank) { return survey.setups[rank.setup].label(); };
   const Rank& first = ranking.ranks[0];
   const Rank& second = ranking.ranks[1];
-  return linked(
-      words(survey.setups[first.setup].label() + (first.mean_share < 1.05 * second.mean_share ? " leads narrowly." : " leads overall."),
-            fmt::format("It is best in {} of {}, and scores {} the next, {}, by geometric mean.",
-                        first.wins, counted(ranking.common, "case"),
-                        ratio_text(first.mean_share / second.mean_share),
-                        survey.setups[second.setup].label())),
-      anchor::overview);
+  const double lead = first.mean_share / second.mean_share;
+  const std::string basis = ranking.common == 1 ? "In the one case in common"
+                                                : fmt::format("By geometric mean over {} cases", ranking.common);
+  std::string margins = fmt::format("{}, {} scores {} {}", basis, name(first), ratio_text(lead), name(second));
+  if (const Rank& last = ranking.ranks.back(); &last != &second) {
+    margins += fmt::format(", and {} the last, {}", ratio_text(first.mean_share / last.mean_share), name(last));
+  }
+  findings.push_back(linked(words(lead < 1 + default_threshold
+                                      ? fmt::format("{} and {} are level at the top.", name(first), name(second))
+                                      : name(first) + " leads.",
+                                  margins + '.'),
+                            anchor::overview));
+  if (const Rank winner = std::ranges::max(ranking.ranks, {}, &Rank::wins); winner.wins > first.wins) {
+    findings.push_back(linked(words(name(winner) + " is best most often.",
+                                    fmt::format("It is best in {} of the {} cases, and {} in {}.", winner.wins,
+                                                ranking.common, name(first), first.wins)),
+                              anchor::overview));
+  }
 }
 
 double mean_ratio(const std::vector<Duel>& duels) {
@@ -159,8 +175,8 @@ Tiles tiles_of(const Survey& survey, const Tally& tally, const std::vector<Duel>
       tiles.entries.push_back(words(format_rate(*flops, "FLOP/s"), "peak FP32"));
     }
   } else {
-    add_count(survey.setups.size(), "device");
-  }
+    add_count(survey.device_count(), "device"); }
+ if (survey.setups.size() > survey.device_count()) { add_count(survey.setups.size(), "set-up"); }
   add_count(survey.topics.size(), "benchmark");
   add_count(tally.standing, "result");
   if (!duels.empty()) {
@@ -179,7 +195,7 @@ Chapter summary_chapter(const Survey& survey, const Ranking& ranking, std::vecto
   }
   const Tally tally = tally_of(survey);
   if (!ranking.ranks.empty()) {
-    findings.push_back(leader_finding(survey, ranking));
+    add_rank_findings(survey, ranking, findings);
   }
   if (!duels.empty()) {
     findings.push_back(peer_finding(survey, duels));
@@ -191,8 +207,12 @@ Chapter summary_chapter(const Survey& survey, const Ranking& ranking, std::vecto
   if (tally.replaced != 0) {
     findings.push_back(
         words("The newest figure stands for each case.",
-              fmt::format("History lines show the {}.", counted(tally.replaced, "earlier result")),
+              fmt::format("Later runs replace {}, whose figures stay in the history lines.", counted(tally.replaced, "result")),
               Mark::gap));
+  }
+  if (std::ranges::any_of(survey.runs, &Run::interrupted) ||
+      std::ranges::any_of(survey.setups, [](const Setup& setup) { return !setup.device->error.empty(); })) {
+    findings.push_back(linked(words("A run was cut short.", "Its later cases are missing.", Mark::warning), anchor::problems));
   }
   if (findings.empty()) {
     findings.push_back(words("There are no results.", "", Mark::warning));

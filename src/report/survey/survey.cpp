@@ -5,7 +5,9 @@
 
 #include "report/survey/groups.hpp"
 #include "report/survey/setups.hpp"
+#include "results/formats/figures.hpp"
 #include "results/history.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail::report {
 namespace {
@@ -18,9 +20,23 @@ Measure natural_measure(const Result& result) {
   return result.rate ? Measure{false, result.rate->unit, result.rate->better} : Measure{};
 }
 
-/// Warm and cold figures are not to be mixed, so the mode counts as an axis.
-Fields axes_with_mode(const Result& result) {
+/// Google Benchmark puts a case's arguments in its name, as in "BM_copy/1024/threads:2".
+std::string benchmark_of(const Reading& reading) {
+  const std::string& name = reading.result->benchmark;
+  return reading.run->source.format == "gbench" ? name.substr(0, name.find('/')) : name;
+}
+
+/// With any from its name. Warm and cold figures are not to be mixed, so the mode counts as one.
+Fields axes_of(const Reading& reading) {
+  const Result& result = *reading.result;
   Fields axes = result.axes;
+  const auto parts = split(std::string_view(result.benchmark).substr(benchmark_of(reading).size()), '/');
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    const auto named = split(parts[i], ':');
+    const bool has_name = named.size() == 2;
+    axes.emplace_back(has_name ? std::string(named[0]) : "arg" + std::to_string(i),
+                      value_of_text(has_name ? named[1] : parts[i]));
+  }
   if (result.mode == "warm") {
     axes.emplace_back("cache", result.mode);
   }
@@ -28,7 +44,7 @@ Fields axes_with_mode(const Result& result) {
 }
 
 std::string key_of_case(const Reading& reading) {
-  return axes_key(axes_with_mode(*reading.result));
+  return axes_key(axes_of(reading));
 }
 
 /// A later run replaces an earlier one's result, unless it only skipped the case.
@@ -50,7 +66,7 @@ void mark_replaced(std::vector<Reading>& readings) {
 CaseReadings case_of(std::vector<Reading> readings, Measure measure) {
   mark_replaced(readings);
   CaseReadings made;
-  made.axes = axes_with_mode(*readings.front().result);
+  made.axes = axes_of(readings.front());
   made.measure = std::move(measure);
   for (const Reading& reading : readings) {
     const Value* model_name = find(reading.result->counters, "model_name");
@@ -58,8 +74,8 @@ CaseReadings case_of(std::vector<Reading> readings, Measure measure) {
       set(made.axes, "model", *model_name);
     }
     if (reading.stands) {
-      made.standing.push_back(reading);
-    }
+      made.standing.push_back(reading); }
+ if (reading.stands && reading.result->role == Role::peer) { made.peers.push_back(reading); }
   }
   made.all = std::move(readings);
   return made;
@@ -115,6 +131,15 @@ std::string host_of(const Run& run) {
 
 std::string day_of(const Run& run) { return run.started.substr(0, run.started.find('T')); }
 
+std::string time_of(const Run& run) {
+  const std::size_t mark = run.started.find('T');
+  return mark == std::string::npos ? "" : run.started.substr(mark + 1, 5);
+}
+
+std::size_t Survey::device_count() const {
+  return group_by(setups, [](const Setup& setup) { return setup.hardware; }).size();
+}
+
 Survey survey_of(const std::vector<Run>& runs, const std::vector<std::string>& apart) {
   Survey survey;
   for (const Run& run : runs) {
@@ -137,9 +162,9 @@ Survey survey_of(const std::vector<Run>& runs, const std::vector<std::string>& a
     }
   }
   for (const auto& of_benchmark :
-       group_by(readings, [](const Reading& reading) { return reading.result->benchmark; })) {
+       group_by(readings, benchmark_of)) {
     Topic& topic = survey.topics.emplace_back();
-    topic.benchmark = of_benchmark.front().result->benchmark;
+    topic.benchmark = benchmark_of(of_benchmark.front());
     topic.anchor = "benchmark-" + std::to_string(survey.topics.size());
     for (const auto& of_case : group_by(of_benchmark, key_of_case)) {
       add_case(of_case, topic.cases);

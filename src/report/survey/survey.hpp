@@ -44,6 +44,7 @@ struct CaseReadings {
   Measure measure;
   std::vector<Reading> all;  ///< oldest first
   std::vector<Reading> standing;
+  std::vector<Reading> peers;  ///< of those standing
 };
 
 struct Topic {
@@ -57,6 +58,9 @@ struct Survey {
   std::vector<const Run*> runs;  ///< oldest first, and undated ones before all
   std::vector<Setup> setups;
   std::vector<Topic> topics;
+
+/// Set-ups of one device count once.
+[[nodiscard]] std::size_t device_count() const;
 };
 
 /// The runs whose ids are in `apart` share no set-up with the others.
@@ -64,7 +68,8 @@ struct Survey {
 
 [[nodiscard]] std::string host_of(const Run& run);
 
-/// "2026-12-25", or empty.
+/// "2026-12-25" and "10:00", or empty.
 [[nodiscard]] std::string day_of(const Run& run);
+[[nodiscard]] std::string time_of(const Run& run);
 
 }  // namespace peakline::detail::report
