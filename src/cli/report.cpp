@@ -69,8 +69,9 @@ report::Baseline baseline_by_part(const std::string& part, const std::vector<Run
     }
   }
   const std::string nearest = suggestion(part, names);
-  throw InvalidArgument(fmt::format("--baseline: '{}' is no implementation, device or run here{}", part,
-                                    nearest.empty() ? "; a report without it shows their names" : nearest));
+  throw InvalidArgument(
+      fmt::format("--baseline: '{}' is no implementation, device or run here{}", part,
+                  nearest.empty() ? "; a report without it shows their names" : nearest));
 }
 
 /// A run that is the baseline joins the report if it was not named.

@@ -115,7 +115,8 @@ Document make_report(const std::vector<Run>& runs, const Request& request) {
   chapters.front() = summary_chapter(survey, ranking, std::move(findings));
   std::erase_if(chapters, [](const Chapter& chapter) { return chapter.head.blocks.empty(); });
   const std::string label = shared_label(survey);
-return {.title = label.empty() ? scope_of(survey) : label, .subtitle = dotted({label.empty() ? "" : scope_of(survey), origin_of(survey)}),
+  return {.title = label.empty() ? scope_of(survey) : label,
+          .subtitle = dotted({label.empty() ? "" : scope_of(survey), origin_of(survey)}),
           .chapters = std::move(chapters),
           .footer = fmt::format(
               "Made by Peakline {}. Units are decimal: 1 GB/s is 10⁹ bytes a second.", version())};

@@ -45,7 +45,8 @@ std::string format_seconds(double seconds) {
 std::string format_rate(double value, std::string_view unit) {
   constexpr std::array<std::string_view, 7> prefixes{"", "k", "M", "G", "T", "P", "E"};
   // Bandwidth is quoted in GB/s well into the thousands.
-  const std::string_view prefix = scale(value, 1000, unit == "B/s" ? 9999.5 : 999.5, prefixes);
+  const bool stays_giga = unit == "B/s" && value > 1e11 && value < 1e13;
+  const std::string_view prefix = scale(value, 1000, stays_giga ? 9999.5 : 999.5, prefixes);
   return fmt::format("{} {}{}", three_digits(value), prefix, unit);
 }
 

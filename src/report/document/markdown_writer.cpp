@@ -55,11 +55,17 @@ class MarkdownWriter {
 
   void add(const Paragraph& paragraph) { put(escape_markdown(paragraph.text)); }
 
-  void add(const Tiles& tiles) { add_list(tiles.entries); }
-  void add(const Findings& findings) { add_list(findings.entries); }
+  void add(const Tiles& tiles) {
+    std::string line;
+    for (const Entry& entry : tiles.entries) {
+      line += fmt::format("{}{} {}", line.empty() ? "" : " · ", in_bold(entry.text),
+                          escape_markdown(entry.note));
+    }
+    put(line);
+  }
 
-  void add_list(const std::vector<Entry>& entries) {
-    for (const Entry& entry : entries) {
+  void add(const Findings& findings) {
+    for (const Entry& entry : findings.entries) {
       page_.text += fmt::format("- {} {}\n", in_bold(entry.text), escape_markdown(entry.note));
     }
     page_.text += '\n';

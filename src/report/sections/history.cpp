@@ -49,7 +49,7 @@ bool is_worth_a_line(const std::vector<Reading>& readings) {
 
 std::vector<Past> pasts_of(const Survey& survey, const Topic& topic) {
   const bool is_alone = survey.device_count() == 1;
-std::vector<Past> pasts;
+  std::vector<Past> pasts;
   for (const CaseReadings& readings : topic.cases) {
     std::vector<Reading> figures = readings.all;
     std::erase_if(figures, [&](const Reading& reading) {
@@ -62,7 +62,7 @@ std::vector<Past> pasts;
       if (!is_worth_a_line(on_device)) {
         continue;
       }
-      
+
       Past& past = pasts.emplace_back(Past{&readings, is_alone ? "" : hardware(on_device[0]), {}});
       for (auto& by_one : group_by(
                on_device, [](const Reading& reading) { return reading.result->implementation; })) {

@@ -54,7 +54,7 @@ Fields facts_of(const Setup& setup) {
     }
   }
   add_fact(facts, "label", run.label == setup.name ? "" : run.label);
-add_fact(facts, "date", day_of(run));
+  add_fact(facts, "date", day_of(run));
   add_fact(facts, "commit", run.commit.substr(0, 12));
   add_fact(facts, "peakline", run.version);
   return facts;

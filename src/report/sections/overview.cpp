@@ -25,10 +25,12 @@ std::string context_of(const Headline& headline, const Reading& lead) {
 
 Entry heading_of(const Headline& headline, std::string_view unit) {
   const Measure& measure = headline.readings->measure;
-  const bool has_figure = std::ranges::any_of(headline.leads, [](const auto& lead) { return lead && lead->result->status == Status::ok; });
-Entry heading = words(headline.topic->benchmark,
-                        dotted({case_label(headline.readings->axes), unit,
-                                measure.better == Better::lower && has_figure ? direction_text(measure) : ""}));
+  const bool has_figure = std::ranges::any_of(
+      headline.leads, [](const auto& lead) { return lead && lead->result->status == Status::ok; });
+  Entry heading =
+      words(headline.topic->benchmark,
+            dotted({case_label(headline.readings->axes), unit,
+                    measure.better == Better::lower && has_figure ? direction_text(measure) : ""}));
   heading.link = headline.topic->anchor;
   return heading;
 }
@@ -163,7 +165,8 @@ Chapter overview_chapter(const Survey& survey, const Ranking& ranking) {
                   ? " No two devices have one of these cases in common."
                   : fmt::format(
                         " ★ marks the best, and a deeper shade is nearer to it. The mean is "
-                        "over the {} that every ranked device has.", counted(ranking.common, "case"));
+                        "over the {} that every ranked device has.",
+                        counted(ranking.common, "case"));
   }
   chapter.head.blocks.emplace_back(Paragraph{legend});
   chapter.head.blocks.emplace_back(survey.setups.size() > 1 ? table_of_devices(survey, ranking)

@@ -63,13 +63,15 @@ void add_check_findings(const Tally& tally, std::vector<Entry>& findings) {
     std::string kinds;
     for (const Status status : {Status::wrong, Status::failed, Status::skipped}) {
       if (tally.of(status) != 0) {
-        kinds += fmt::format("{}{} {}", kinds.empty() ? "" : ", ", tally.of(status), name_of(status));
+        kinds +=
+            fmt::format("{}{} {}", kinds.empty() ? "" : ", ", tally.of(status), name_of(status));
       }
     }
-    findings.push_back(linked(words(fmt::format("Of {}: {}.", counted(tally.standing, "result"), kinds),
-                                    "They have no figure. Each is listed with its reason under Problems.",
-                                    faults != 0 ? Mark::bad : Mark::warning),
-                              anchor::problems));
+    findings.push_back(
+        linked(words(fmt::format("Of {}: {}.", counted(tally.standing, "result"), kinds),
+                     "They have no figure. Each is listed with its reason under Problems.",
+                     faults != 0 ? Mark::bad : Mark::warning),
+               anchor::problems));
   }
   if (tally.verified < figures) {
     findings.push_back(words(tally.verified == 0 ? "The figures are unverified."
@@ -93,22 +95,28 @@ void add_rank_findings(const Survey& survey, const Ranking& ranking, std::vector
   const Rank& first = ranking.ranks[0];
   const Rank& second = ranking.ranks[1];
   const double lead = first.mean_share / second.mean_share;
-  const std::string basis = ranking.common == 1 ? "In the one case in common"
-                                                : fmt::format("By geometric mean over {} cases", ranking.common);
-  std::string margins = fmt::format("{}, {} scores {} {}", basis, name(first), ratio_text(lead), name(second));
+  const std::string basis = ranking.common == 1
+                                ? "In the one case in common"
+                                : fmt::format("By geometric mean over {} cases", ranking.common);
+  std::string margins =
+      fmt::format("{}, {} scores {} {}", basis, name(first), ratio_text(lead), name(second));
   if (const Rank& last = ranking.ranks.back(); &last != &second) {
-    margins += fmt::format(", and {} the last, {}", ratio_text(first.mean_share / last.mean_share), name(last));
+    margins += fmt::format(", and {} the last, {}", ratio_text(first.mean_share / last.mean_share),
+                           name(last));
   }
-  findings.push_back(linked(words(lead < 1 + default_threshold
-                                      ? fmt::format("{} and {} are level at the top.", name(first), name(second))
-                                      : name(first) + " leads.",
-                                  margins + '.'),
-                            anchor::overview));
-  if (const Rank winner = std::ranges::max(ranking.ranks, {}, &Rank::wins); winner.wins > first.wins) {
-    findings.push_back(linked(words(name(winner) + " is best most often.",
-                                    fmt::format("It is best in {} of the {} cases, and {} in {}.", winner.wins,
-                                                ranking.common, name(first), first.wins)),
-                              anchor::overview));
+  findings.push_back(
+      linked(words(lead < 1 + default_threshold
+                       ? fmt::format("{} and {} are level at the top.", name(first), name(second))
+                       : name(first) + " leads.",
+                   margins + '.'),
+             anchor::overview));
+  if (const Rank winner = std::ranges::max(ranking.ranks, {}, &Rank::wins);
+      winner.wins > first.wins) {
+    findings.push_back(
+        linked(words(name(winner) + " is best most often.",
+                     fmt::format("It is best in {} of the {} cases, and {} in {}.", winner.wins,
+                                 ranking.common, name(first), first.wins)),
+               anchor::overview));
   }
 }
 
@@ -175,8 +183,11 @@ Tiles tiles_of(const Survey& survey, const Tally& tally, const std::vector<Duel>
       tiles.entries.push_back(words(format_rate(*flops, "FLOP/s"), "peak FP32"));
     }
   } else {
-    add_count(survey.device_count(), "device"); }
- if (survey.setups.size() > survey.device_count()) { add_count(survey.setups.size(), "set-up"); }
+    add_count(survey.device_count(), "device");
+  }
+  if (survey.setups.size() > survey.device_count()) {
+    add_count(survey.setups.size(), "set-up");
+  }
   add_count(survey.topics.size(), "benchmark");
   add_count(tally.standing, "result");
   if (!duels.empty()) {
@@ -207,12 +218,16 @@ Chapter summary_chapter(const Survey& survey, const Ranking& ranking, std::vecto
   if (tally.replaced != 0) {
     findings.push_back(
         words("The newest figure stands for each case.",
-              fmt::format("Later runs replace {}, whose figures stay in the history lines.", counted(tally.replaced, "result")),
+              fmt::format("Later runs replace {}, whose figures stay in the history lines.",
+                          counted(tally.replaced, "result")),
               Mark::gap));
   }
   if (std::ranges::any_of(survey.runs, &Run::interrupted) ||
-      std::ranges::any_of(survey.setups, [](const Setup& setup) { return !setup.device->error.empty(); })) {
-    findings.push_back(linked(words("A run was cut short.", "Its later cases are missing.", Mark::warning), anchor::problems));
+      std::ranges::any_of(survey.setups,
+                          [](const Setup& setup) { return !setup.device->error.empty(); })) {
+    findings.push_back(
+        linked(words("A run was cut short.", "Its later cases are missing.", Mark::warning),
+               anchor::problems));
   }
   if (findings.empty()) {
     findings.push_back(words("There are no results.", "", Mark::warning));

@@ -86,8 +86,7 @@ std::optional<Reading> lead_on(const CaseReadings& readings, std::size_t setup) 
 std::optional<Duel> duel_of(const Topic& topic, const CaseReadings& readings, const Reading& own) {
   std::optional<Duel> hardest;
   for (const Reading& peer : readings.peers) {
-    if (own.result->role != Role::own || 
-        peer.setup != own.setup) {
+    if (own.result->role != Role::own || peer.setup != own.setup) {
       continue;
     }
     const auto ratio = advantage(own, peer, readings.measure);

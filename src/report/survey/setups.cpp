@@ -64,7 +64,7 @@ void tell_apart(std::vector<Setup>& setups) {
       [](const Setup* setup) { return setup->device->id; },
       [](const Setup* setup) { return host_of(*setup->run); },
       [](const Setup* setup) { return day_of(*setup->run); },
-[](const Setup* setup) { return time_of(*setup->run); },
+      [](const Setup* setup) { return time_of(*setup->run); },
       [](const Setup* setup) {
         return std::filesystem::path(setup->run->source.file).filename().string();
       },

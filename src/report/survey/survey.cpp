@@ -30,7 +30,8 @@ std::string benchmark_of(const Reading& reading) {
 Fields axes_of(const Reading& reading) {
   const Result& result = *reading.result;
   Fields axes = result.axes;
-  const auto parts = split(std::string_view(result.benchmark).substr(benchmark_of(reading).size()), '/');
+  const auto parts =
+      split(std::string_view(result.benchmark).substr(benchmark_of(reading).size()), '/');
   for (std::size_t i = 1; i < parts.size(); ++i) {
     const auto named = split(parts[i], ':');
     const bool has_name = named.size() == 2;
@@ -43,9 +44,7 @@ Fields axes_of(const Reading& reading) {
   return axes;
 }
 
-std::string key_of_case(const Reading& reading) {
-  return axes_key(axes_of(reading));
-}
+std::string key_of_case(const Reading& reading) { return axes_key(axes_of(reading)); }
 
 /// A later run replaces an earlier one's result, unless it only skipped the case.
 void mark_replaced(std::vector<Reading>& readings) {
@@ -74,8 +73,11 @@ CaseReadings case_of(std::vector<Reading> readings, Measure measure) {
       set(made.axes, "model", *model_name);
     }
     if (reading.stands) {
-      made.standing.push_back(reading); }
- if (reading.stands && reading.result->role == Role::peer) { made.peers.push_back(reading); }
+      made.standing.push_back(reading);
+    }
+    if (reading.stands && reading.result->role == Role::peer) {
+      made.peers.push_back(reading);
+    }
   }
   made.all = std::move(readings);
   return made;
@@ -161,8 +163,7 @@ Survey survey_of(const std::vector<Run>& runs, const std::vector<std::string>& a
       readings.push_back({.result = &result, .run = run, .setup = setup_by_id.at(result.device)});
     }
   }
-  for (const auto& of_benchmark :
-       group_by(readings, benchmark_of)) {
+  for (const auto& of_benchmark : group_by(readings, benchmark_of)) {
     Topic& topic = survey.topics.emplace_back();
     topic.benchmark = benchmark_of(of_benchmark.front());
     topic.anchor = "benchmark-" + std::to_string(survey.topics.size());

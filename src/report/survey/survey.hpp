@@ -59,8 +59,8 @@ struct Survey {
   std::vector<Setup> setups;
   std::vector<Topic> topics;
 
-/// Set-ups of one device count once.
-[[nodiscard]] std::size_t device_count() const;
+  /// Set-ups of one device count once.
+  [[nodiscard]] std::size_t device_count() const;
 };
 
 /// The runs whose ids are in `apart` share no set-up with the others.

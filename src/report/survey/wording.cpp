@@ -16,7 +16,8 @@ namespace {
 /// "rays/s" and "FLOP/s" do. Another tool's "Score" or "MTexels/s" does not.
 bool takes_prefix(std::string_view unit) {
   return unit == "B/s" || unit == "FLOP/s" || unit == "OP/s" ||
-         (unit.size() > 3 && unit.ends_with("/s") && std::islower(static_cast<unsigned char>(unit.front())) != 0);
+         (unit.size() > 3 && unit.ends_with("/s") &&
+          std::islower(static_cast<unsigned char>(unit.front())) != 0);
 }
 
 }  // namespace
@@ -65,9 +66,7 @@ Scale scale_for(std::vector<double> values, const Measure& measure) {
     return {1, measure.unit};
   }
   std::ranges::sort(values);
-  double middle = values[values.size() / 2];
-  // format_rate keeps every prefix of B/s into the thousands, which suits only GB/s.
-  middle *= measure.unit == "B/s" && middle < 1e10 ? 10 : 1;
+  const double middle = values[values.size() / 2];
   const std::string text = figure_text(middle, measure);
   const std::size_t space = text.find(' ');
   const double size = middle / parse_number<double>(text.substr(0, space)).value_or(0);
