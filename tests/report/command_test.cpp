@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <initializer_list>
 
+#include "results/formats/formats.hpp"
+#include "results/store/store.hpp"
 #include "support/files.hpp"
 #include "support/program.hpp"
 #include "support/shared_data.hpp"
@@ -75,8 +77,11 @@ TEST_F(ReportCommand, RefusesWhatItCannotDoAndLeavesTheOldReport) {
 TEST_F(ReportCommand, DrawsAStoredRunsModelOnlyWhileItIsTheOneMeasured) {
   const std::string faces = "v 0 1 0\nv 0 0 1\nv 0 0 0\nf 1 2 3\nf 4 2 1\nf 4 3 2\nf 4 1 3\n";
   folder.write("models/m.obj", "v 1 0 0\n" + faces);
-  ASSERT_EQ(run("run ray.build -d cpu --impl peakline --samples 1 -a model=models/m.obj").status,
+  ASSERT_EQ(run("run ray.build -d cpu --impl peakline --samples 1 -a model=models/m.obj --no-store "
+                "--json r.json")
+                .status,
             0);
+  detail::Store(folder / "s.db").add(detail::read_runs(folder / "r.json"));
   ASSERT_EQ(run("report --baseline last").status, 0);
   EXPECT_THAT(read("report.html"), HasSubstr("data:image/png;base64,iVBORw0KGgo"));
   folder.write("models/m.obj", "v 2 0 0\n" + faces);

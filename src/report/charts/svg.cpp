@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "embedded/chart_style.hpp"
 #include "report/document/markup.hpp"
 
 namespace peakline::detail::report {
@@ -64,6 +65,27 @@ std::string svg_text(double x, double y, std::string_view classes, std::string_v
 std::string svg_line(double x1, double y1, double x2, double y2, std::string_view classes) {
   return fmt::format(R"(<path d="M{:.1f} {:.1f}L{:.1f} {:.1f}" class="{}"/>)", x1, y1, x2, y2,
                      classes);
+}
+
+std::string svg_element(const Chart& chart) {
+  const auto& [shapes, width, height] = chart.drawing;
+  return fmt::format(
+      R"(<svg class="chart" viewBox="0 0 {} {}" role="img" aria-label="{} {}">{}</svg>)", width,
+      height, escape_markup(chart.title), escape_markup(chart.caption), shapes);
+}
+
+std::string svg_file(const Chart& chart) {
+  constexpr int margin = 14;
+  const auto& [shapes, width, height] = chart.drawing;
+  const int top = margin + (chart.title.empty() ? 22 : 38);
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" width="{0}" height="{1}" )"
+      R"(viewBox="-{2} -{3} {0} {1}"><style>{4}</style>)"
+      R"(<rect class="paper" x="-{2}" y="-{3}" width="{0}" height="{1}" rx="8"/>{5}{6}{7}</svg>)"
+      "\n",
+      width + 2 * margin, height + top + margin, margin, top, embedded::chart_style,
+      svg_text(0, -28, "figure", chart.title), svg_text(0, -12, "soft", chart.caption, 1.1 * width),
+      shapes);
 }
 
 }  // namespace peakline::detail::report

@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "report/document/document.hpp"
+
 namespace peakline::detail::report {
 
 inline constexpr int chart_width = 360;
@@ -16,5 +18,11 @@ inline constexpr int chart_width = 360;
 
 [[nodiscard]] std::string svg_line(double x1, double y1, double x2, double y2,
                                    std::string_view classes);
+
+/// For a page that has chart.css, and shows the title and caption itself.
+[[nodiscard]] std::string svg_element(const Chart& chart);
+
+/// It carries its title, style and background with it.
+[[nodiscard]] std::string svg_file(const Chart& chart);
 
 }  // namespace peakline::detail::report

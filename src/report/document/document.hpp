@@ -39,7 +39,8 @@ struct Entry {
 
 using Row = std::vector<Entry>;
 
-/// The first cell names its row. Writers leave out the columns that have no text.
+/// The first cell names its row. A column is numeric if its heading or any cell has an `order`, and
+/// is left out if no cell has text.
 struct Grid {
   Row headings;
   std::vector<Row> rows;

@@ -3,6 +3,7 @@
 #include "embedded/chart_style.hpp"
 #include "embedded/page_script.hpp"
 #include "embedded/page_style.hpp"
+#include "report/charts/svg.hpp"
 #include "report/document/markup.hpp"
 #include "report/document/writers.hpp"
 
@@ -96,7 +97,7 @@ std::string html_of(const Grid& grid) {
 std::string html_of(const Chart& chart) {
   return element("figure",
                  element("figcaption", escape_markup(chart.title) + small_print(chart.caption)) +
-                     svg_of(chart, SvgHome::page));
+                     svg_element(chart));
 }
 
 std::string html_of(const Picture& picture) {

@@ -2,6 +2,7 @@
 
 #include <cctype>
 
+#include "report/charts/svg.hpp"
 #include "report/document/markup.hpp"
 #include "report/document/writers.hpp"
 #include "report/table.hpp"
@@ -49,7 +50,11 @@ class MarkdownWriter {
 
   void attach(const std::string& description, std::string_view extension, std::string content) {
     std::string name = fmt::format("{}-{}.{}", stem_, page_.attachments.size() + 1, extension);
+    if (page_.text.size() == last_image_end_) {
+      page_.text.pop_back();  // images in one paragraph stand side by side
+    }
     put(fmt::format("![{}]({})", escape_markdown(description), as_url(name)));
+    last_image_end_ = page_.text.size();
     page_.attachments.push_back({std::move(name), std::move(content)});
   }
 
@@ -103,8 +108,7 @@ class MarkdownWriter {
   }
 
   void add(const Chart& chart) {
-    put((chart.title.empty() ? "" : in_bold(chart.title) + " · ") + escape_markdown(chart.caption));
-    attach(chart.title.empty() ? chart.caption : chart.title, "svg", svg_of(chart, SvgHome::file));
+    attach(chart.title + (chart.title.empty() ? "" : ": ") + chart.caption, "svg", svg_file(chart));
   }
 
   void add(const Picture& picture) { attach(picture.caption, "png", picture.png); }
@@ -127,6 +131,7 @@ class MarkdownWriter {
 
   std::string stem_;
   MarkdownPage page_;
+  std::size_t last_image_end_ = 0;
 };
 
 }  // namespace

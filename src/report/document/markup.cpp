@@ -1,12 +1,9 @@
 #include "report/document/markup.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 
-#include "embedded/chart_style.hpp"
 #include "support/text.hpp"
 
 namespace peakline::detail::report {
@@ -71,28 +68,13 @@ std::vector<ShownColumn> shown_columns(const Grid& grid) {
   std::vector<ShownColumn> columns;
   for (std::size_t index = 0; index < grid.headings.size(); ++index) {
     if (std::ranges::any_of(grid.rows, [&](const Row& row) { return !row[index].text.empty(); })) {
-      columns.push_back({index, std::ranges::any_of(grid.rows, [&](const Row& row) {
-                           return row[index].order.has_value();
-                         })});
+      columns.push_back(
+          {index, grid.headings[index].order || std::ranges::any_of(grid.rows, [&](const Row& row) {
+                    return row[index].order.has_value();
+                  })});
     }
   }
   return columns;
-}
-
-std::string svg_of(const Chart& chart, SvgHome home) {
-  const auto& [shapes, width, height] = chart.drawing;
-  const std::string name = escape_markup(chart.title + ". " + chart.caption);
-  if (home == SvgHome::page) {
-    return fmt::format(
-        R"(<svg class="chart" viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)", width,
-        height, name, shapes);
-  }
-  constexpr int margin = 14;
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" width="{0}" height="{1}" )"
-      R"(viewBox="-{2} -{2} {0} {1}" role="img"><title>{3}</title><style>{4}</style>)"
-      R"(<rect class="paper" x="-{2}" y="-{2}" width="{0}" height="{1}" rx="8"/>{5}</svg>{6})",
-      width + 2 * margin, height + 2 * margin, margin, name, embedded::chart_style, shapes, '\n');
 }
 
 }  // namespace peakline::detail::report

@@ -3,7 +3,6 @@
 // What the writers of HTML, SVG and Markdown share.
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,10 +27,5 @@ struct ShownColumn {
 };
 
 [[nodiscard]] std::vector<ShownColumn> shown_columns(const Grid& grid);
-
-enum class SvgHome : std::uint8_t { page, file };
-
-/// In a file of its own, a chart carries its style and background with it.
-[[nodiscard]] std::string svg_of(const Chart& chart, SvgHome home);
 
 }  // namespace peakline::detail::report

@@ -127,9 +127,9 @@ Grid BaselineTables::table_of(const CaseSpeedUps& speed_ups) const {
                    measure.is_time || measure.better == Better::higher
                        ? words("Throughput")
                        : words("Result", direction_text(measure)),
-                   words("Speed-up")};
+                   number("Speed-up", 0)};
   for (const Precision& precision : precisions) {
-    grid.headings.push_back(words(std::string(precision.heading), "TFLOP/s"));
+    grid.headings.push_back(number(std::string(precision.heading), 0, "TFLOP/s"));
   }
   const bool names_reference = std::ranges::count_if(speed_ups.rows, &SpeedUp::is_reference) > 1;
   const bool any_verified = std::ranges::any_of(speed_ups.rows, [](const SpeedUp& speed_up) {

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t fewest_sizes = 3;
 constexpr double narrowest_sweep = 8;
+constexpr std::size_t sizes_for_any_span = 8;
 
 /// 0 if the case has no such axis, or it is not a positive number.
 double size_on(const Fields& axes, std::string_view name) {
@@ -36,10 +37,11 @@ std::string size_axis(const Topic& topic) {
     }
   }
   std::string chosen;
-  double widest = narrowest_sweep;
+  double widest = 1;
   for (const auto& [name, values] : sizes) {
     if (const double span = *values.rbegin() / *values.begin();
-        values.size() >= fewest_sizes && span >= widest) {
+        span > widest &&
+        values.size() >= (span < narrowest_sweep ? sizes_for_any_span : fewest_sizes)) {
       chosen = name;
       widest = span;
     }

@@ -99,9 +99,9 @@ void add_rank_findings(const Survey& survey, const Ranking& ranking, std::vector
                                 ? "In the one case in common"
                                 : fmt::format("By geometric mean over {} cases", ranking.common);
   std::string margins =
-      fmt::format("{}, {} scores {} {}", basis, name(first), ratio_text(lead), name(second));
+      fmt::format("{}, the first scores {} the second ({})", basis, ratio_text(lead), name(second));
   if (const Rank& last = ranking.ranks.back(); &last != &second) {
-    margins += fmt::format(", and {} the last, {}", ratio_text(first.mean_share / last.mean_share),
+    margins += fmt::format(", and {} the last ({})", ratio_text(first.mean_share / last.mean_share),
                            name(last));
   }
   findings.push_back(
@@ -237,10 +237,10 @@ Chapter summary_chapter(const Survey& survey, const Ranking& ranking, std::vecto
   std::vector<Block>& blocks = chapter.head.blocks;
   blocks.emplace_back(tiles_of(survey, tally, duels));
   blocks.emplace_back(Findings{std::move(findings)});
-  if (ranking.ranks.size() > 2 || (!ranking.ranks.empty() && duels.empty())) {
-    blocks.emplace_back(chart_of_ranks(survey, ranking));
-  } else if (!duels.empty()) {
+  if (!duels.empty()) {
     blocks.emplace_back(chart_of_duels(duels));
+  } else if (!ranking.ranks.empty()) {
+    blocks.emplace_back(chart_of_ranks(survey, ranking));
   }
   return chapter;
 }
