@@ -87,7 +87,11 @@ report::Baseline choose_baseline(const ReportOptions& options, const Store& stor
   }
   require_distinct(options.output, name);
   std::vector<ResolvedRun> resolved = resolve_runs(store, name);
-  report::Baseline baseline{report::Baseline::Kind::run, resolved.front().name, {}};
+  report::Baseline baseline{report::Baseline::Kind::run,
+                            resolved.front().number == 0
+                                ? std::filesystem::path(name).filename().string()
+                                : resolved.front().name,
+                            {}};
   for (const ResolvedRun& one : resolved) {
     baseline.run_ids.push_back(one.run.id);
   }

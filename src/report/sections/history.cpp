@@ -119,6 +119,20 @@ Chart chart_of_past(const Survey& survey, const Past& past) {
       draw_figures(std::move(lines), ruler_through("runs, oldest first", marks, false), measure)};
 }
 
+Entry change_entry(const Topic& topic, const Past& past, const Reading& first, double ratio) {
+  const bool is_gain = (ratio > 1) == (past.readings->measure.better == Better::higher);
+  const std::string day = day_of(*first.run);
+  Entry entry = words("",
+                      fmt::format("{} became {} {}{}.",
+                                  dotted({case_title(topic, *past.readings),
+                                          first.result->implementation, past.place}),
+                                  ratio_text(std::max(ratio, 1 / ratio)),
+                                  is_gain ? "better" : "worse", day.empty() ? "" : " on " + day),
+                      is_gain ? Mark::good : Mark::warning);
+  entry.link = topic.anchor;
+  return entry;
+}
+
 }  // namespace
 
 std::vector<Chart> history_charts(const Survey& survey, const Topic& topic) {
@@ -138,19 +152,9 @@ std::optional<Entry> history_finding(const Survey& survey) {
   for (const Topic& topic : survey.topics) {
     for (const Past& past : pasts_of(survey, topic)) {
       for (const auto& [readings, changes] : past.tracks) {
-        for (const auto& [index, ratio] : changes) {
-          const bool is_gain = (ratio > 1) == (past.readings->measure.better == Better::higher);
-          const Run& run = *readings[index].run;
-          Entry entry = words(
-              "",
-              fmt::format("The largest: {} became {} {}{}{}.",
-                          dotted({case_title(topic, *past.readings),
-                                  readings[index].result->implementation, past.place}),
-                          ratio_text(std::max(ratio, 1 / ratio)), is_gain ? "better" : "worse",
-                          run.started.empty() ? "" : " on ", day_of(run)),
-              is_gain ? Mark::good : Mark::warning);
-          entry.link = topic.anchor;
-          by_size.emplace(std::abs(std::log(ratio)), std::move(entry));
+        for (const LevelChange& change : changes) {
+          by_size.emplace(std::abs(std::log(change.ratio)),
+                          change_entry(topic, past, readings[change.index], change.ratio));
         }
       }
     }
@@ -160,6 +164,7 @@ std::optional<Entry> history_finding(const Survey& survey) {
   }
   Entry largest = by_size.rbegin()->second;
   largest.text = counted(by_size.size(), "change") + " over time.";
+  largest.note.insert(0, by_size.size() > 1 ? "The largest: " : "");
   return largest;
 }
 
