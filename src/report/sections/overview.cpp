@@ -35,15 +35,20 @@ Entry heading_of(const Headline& headline, std::string_view unit) {
   return heading;
 }
 
-/// The headline's heading, and a cell for each set-up in `order`.
-Row line_of(const Headline& headline, const std::vector<std::size_t>& order) {
-  const Measure& measure = headline.readings->measure;
+std::vector<double> lead_values(const Headline& headline) {
   std::vector<double> values;
   for (const auto& lead : headline.leads) {
-    if (const auto figure = lead ? estimate_of(*lead, measure) : std::nullopt) {
+    if (const auto figure = lead ? estimate_of(*lead, headline.readings->measure) : std::nullopt) {
       values.push_back(figure->value);
     }
   }
+  return values;
+}
+
+/// The headline's heading, and a cell for each set-up in `order`.
+Row line_of(const Headline& headline, const std::vector<std::size_t>& order) {
+  const Measure& measure = headline.readings->measure;
+  const std::vector<double> values = lead_values(headline);
   const Scale scale = scale_for(values, measure);
   const bool is_roomy = order.size() <= most_roomy_columns;
   const bool has_rivals = differ_in(headline.readings->standing, [](const Reading& reading) {

@@ -37,7 +37,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 std::string number_text(double value) {
   const double size = std::abs(value);
-  if (!(size >= 1e-4 && size < 1e12)) {
+  if (!std::isfinite(size) || size < 1e-4 || size >= 1e12) {
     return fmt::format("{:.3g}", value);
   }
   const int whole_digits = static_cast<int>(std::floor(std::log10(size * 1.0005))) + 1;
