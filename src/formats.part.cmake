@@ -19,6 +19,7 @@ target_sources(peakline_harness PRIVATE
   results/formats/xml_reader.cpp
   results/formats/table/arrange.cpp
   results/formats/table/cells.cpp
+  results/formats/table/date_column.cpp
   results/formats/table/exported_columns.cpp
   results/formats/table/markdown_tables.cpp
   results/formats/table/rows.cpp

@@ -218,6 +218,20 @@ TEST(Import, TellsATablesRowsApartByColumnUnitAndDate) {
   EXPECT_EQ(runs[1].started, "2026-03-25T00:00:00Z");
 }
 
+TEST(Import, ReadsDatesAsSpreadsheetsRespellThem) {
+  const auto table = [](const char* first, const char* second) {
+    return runs_in(fmt::format("benchmark;date;value\na;{};1\na;{};2\n", first, second));
+  };
+  const std::string clean = write_json(table("2026-01-02", "2026-03-25"));
+  EXPECT_EQ(write_json(table("02/01/2026", "25/03/2026")), clean);
+  EXPECT_EQ(write_json(table("1/2/2026 0:00", "3/25/2026")), clean);
+  EXPECT_EQ(write_json(table("2-Jan-2026", "March 25, 2026")), clean);
+  EXPECT_EQ(write_json(table("46024", "46106")), clean);
+  const detail::Run vague = table("2026-01-02", "spring").at(0);
+  EXPECT_EQ(to_text(vague.results.at(1).axes), "date=spring");
+  EXPECT_THAT(vague.source.notes.at(0), HasSubstr("row 3: 'spring' is not a date"));
+}
+
 TEST(Import, BringsFiguresToBaseUnits) {
   Lines scaled;
   for (const char* unit : {"µs", "Minutes", "GFLOPS", "MiB/sec", "GBPS", "Gbps", "gbps", "GIOPS",
@@ -249,7 +263,7 @@ TEST(Import, NamesThePlaceAndTheCauseOfARefusal) {
   const std::string ours(embedded::peakline_json);
   const std::vector<std::pair<std::string, const char*>> refusals{
       {" \n", "file: it is empty"},
-      {"Dear reader", "nor a table with a benchmark column"},
+      {"Dear reader", "Nor is it a result file of Peakline"},
       {R"({"a": 1})", "is JSON, but not from nvbench"},
       {ours.substr(0, 200), "damaged or cut short: parse error at line"},
       {with_replaced(ours, "\"version\": 1", "\"version\": 2"), "use a newer Peakline"},
@@ -273,7 +287,7 @@ TEST(Import, NamesThePlaceAndTheCauseOfARefusal) {
       {"benchmark,seconds,unit\na,3,ms\n", "is beside a time in 'ms'"},
       {"benchmark,seconds\n,1\n", "names no benchmark"},
       {"benchmark,value,better\na,1,yes\n", "is neither higher nor lower"},
-      {"benchmark,value,date\na,1,01/02/2026\n", "is not a date that reads one way"},
+      {"benchmark,value,date\na,1,01/02/2026\n", "could start with the day or the month"},
       {"x\n\n|benchmark|value|\n|-|-|\n|a|b|\n", "file, row 5, column value"},
   };
   for (const auto& [text, message] : refusals) {

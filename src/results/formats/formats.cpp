@@ -53,10 +53,11 @@ std::vector<Run> read_any(const std::string& text, const std::string& name) {
   if (is_xml(text)) {
     return read_xml(text);
   }
-  if (is_babelstream_log(text)) {
-    return read_babelstream_log(text);
+  const std::string plain = with_plain_spaces(text);
+  if (is_babelstream_log(plain)) {
+    return read_babelstream_log(plain);
   }
-  return is_clpeak_log(text) ? read_clpeak_log(text) : read_tables(text, name);
+  return is_clpeak_log(plain) ? read_clpeak_log(plain) : read_tables(plain, name);
 }
 
 /// A tool may give two benchmarks one name, and one would then hide the other.

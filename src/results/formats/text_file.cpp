@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <peakline/error.hpp>
 
@@ -52,6 +53,20 @@ std::string as_utf8(const std::string& text) {
     }
   }
   throw InvalidArgument("it is not UTF-8; save it so");
+}
+
+std::string with_plain_spaces(std::string_view text) {
+  const std::initializer_list<std::string_view> spaces{"\u00A0", "\u202F", "\u200B", "\uFEFF"};
+  std::string plain;
+  while (!text.empty()) {
+    const auto* space =
+        static_cast<unsigned char>(text[0]) < 0x80
+            ? spaces.end()
+            : std::ranges::find_if(spaces, [&](auto one) { return text.starts_with(one); });
+    plain += space != spaces.end() ? ' ' : text[0];
+    text.remove_prefix(space != spaces.end() ? space->size() : 1);
+  }
+  return plain;
 }
 
 std::string_view take_line(std::string_view& text) {

@@ -15,6 +15,9 @@ namespace peakline::detail {
 /// Text that is not UTF-8 is taken as Windows-1252.
 [[nodiscard]] std::string as_utf8(const std::string& text);
 
+/// Spreadsheets and web pages bring spaces that do not break, or that have no width.
+[[nodiscard]] std::string with_plain_spaces(std::string_view text);
+
 /// Cuts the first line from `text`, and gives it without its end.
 std::string_view take_line(std::string_view& text);
 

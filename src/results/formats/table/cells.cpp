@@ -1,14 +1,11 @@
 #include "results/formats/table/cells.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <cstdint>
 #include <initializer_list>
 
-#include "results/formats/dates.hpp"
 #include "support/local_number.hpp"
 #include "support/text.hpp"
 
@@ -17,19 +14,6 @@ namespace {
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, word) != 0;
-}
-
-/// Spreadsheets and web pages bring spaces that do not break, or that have no width.
-std::string with_plain_spaces(std::string_view cell) {
-  const std::initializer_list<std::string_view> spaces{"\u00A0", "\u202F", "\u200B", "\uFEFF"};
-  std::string plain;
-  while (!cell.empty()) {
-    const auto* space =
-        std::ranges::find_if(spaces, [&](auto one) { return cell.starts_with(one); });
-    plain += space != spaces.end() ? ' ' : cell[0];
-    cell.remove_prefix(space != spaces.end() ? space->size() : 1);
-  }
-  return plain;
 }
 
 std::size_t start_of_unit(std::string_view cell) {
@@ -44,22 +28,6 @@ std::size_t start_of_unit(std::string_view cell) {
     }
   }
   return cell.size();
-}
-
-/// 25/12/2026 or 12/25/2026 with the year first; 01/02/2026 could be either, and stays as it is.
-std::string with_year_first(const std::string& cell) {
-  const std::size_t end = std::min(cell.find(' '), cell.size());
-  const auto parts = split(std::string_view(cell).substr(0, end), '/');
-  if (parts.size() != 3 || parts[2].size() != 4) {
-    return cell;
-  }
-  const int first = parse_number<int>(parts[0]).value_or(0);
-  const int second = parse_number<int>(parts[1]).value_or(0);
-  if (first != second && std::max(first, second) <= 12) {
-    return cell;
-  }
-  return fmt::format("{}-{}-{}{}", parts[2], std::min(first, second), std::max(first, second),
-                     cell.substr(end));
 }
 
 std::optional<Value> local_value(std::string_view cell, char decimal_mark) {
@@ -81,8 +49,7 @@ std::optional<Value> local_value(std::string_view cell, char decimal_mark) {
 }  // namespace
 
 std::string text_in(const CsvReader& table, TableColumn column) {
-  const std::string plain = column ? with_plain_spaces(table.text(*column)) : "";
-  std::string_view cell = trim(plain);
+  std::string_view cell = column ? table.text(*column) : "";
   if (cell.starts_with('\'') && trim(cell.substr(1)).find_first_of("=+-@") == 0) {
     cell = trim(cell.substr(1));
   }
@@ -119,20 +86,6 @@ std::optional<Better> better_in(const CsvReader& table, TableColumn column) {
     table.refuse_cell(*column, "is neither higher nor lower");
   }
   return Better::lower;
-}
-
-std::string date_in(const CsvReader& table, TableColumn column) {
-  const std::string cell = text_in(table, column);
-  if (!column || cell.empty()) {
-    return {};
-  }
-  const auto date = parse_date(with_year_first(cell));
-  if (!date) {
-    table.refuse_cell(*column,
-                      "is not a date that reads one way; write it as 2026-12-25, or "
-                      "rename the column to keep it as text");
-  }
-  return *date;
 }
 
 Value annotation_of(std::string_view heading, const std::string& cell, char decimal_mark) {

@@ -22,9 +22,6 @@ using TableColumn = std::optional<std::size_t>;
 
 [[nodiscard]] std::optional<Better> better_in(const CsvReader& table, TableColumn column);
 
-/// Empty for an empty cell.
-[[nodiscard]] std::string date_in(const CsvReader& table, TableColumn column);
-
 /// A cell of any other column, the same in whichever country it was saved.
 [[nodiscard]] Value annotation_of(std::string_view heading, const std::string& cell,
                                   char decimal_mark);

@@ -59,7 +59,7 @@ void read_exported_columns(CsvReader& table, TableRow& row) {
   };
   row.run = text("run");
   row.label = text("label");
-  row.date = date_in(table, table.column("started"));
+  row.date = text("started");
   row.device_name = text("device_name");
   Result& result = row.result;
   result.axes = fields_of_text(text("axes"));

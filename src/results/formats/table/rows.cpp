@@ -155,7 +155,8 @@ void read_rows(CsvReader& table, TableRows& read) {
     if (row.result.benchmark.empty()) {
       table.refuse_cell(columns.benchmark, "names no benchmark; fill it in on every row");
     }
-    row.date = date_in(table, columns.date);
+    row.date = text_in(table, columns.date);
+    row.number = table.row_number();
     read_figures(table, columns, row.result);
     if (exported != 0) {
       read_exported_columns(table, row);

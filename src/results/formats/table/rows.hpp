@@ -11,6 +11,7 @@ namespace peakline::detail {
 
 struct TableRow {
   Result result;  ///< with every other column in its annotations
+  std::size_t number = 0;
   std::string date;
 
   // Only a table that we exported has these.

@@ -11,6 +11,7 @@
 #include "results/formats/figures.hpp"
 #include "results/formats/readers.hpp"
 #include "results/formats/table/arrange.hpp"
+#include "results/formats/table/date_column.hpp"
 #include "results/formats/table/markdown_tables.hpp"
 #include "results/formats/table/rows.hpp"
 #include "support/text.hpp"
@@ -18,10 +19,22 @@
 namespace peakline::detail {
 namespace {
 
+/// Whatever is in no other format ends here, so the refusal speaks of them all.
+CsvReader open_table(std::istream& input, const std::string& name, std::size_t lines_above) {
+  try {
+    return {input, name, {"benchmark", "seconds|value"}, lines_above};
+  } catch (const InvalidArgument& error) {
+    throw InvalidArgument(
+        fmt::format("{}. Nor is it a result file of Peakline, nvbench, Google Benchmark, Phoronix, "
+                    "BabelStream or clpeak",
+                    error.what()));
+  }
+}
+
 void read_csv_rows(const std::string& csv, const std::string& name, std::size_t lines_above,
                    TableRows& read) {
   std::istringstream input(csv);
-  CsvReader table(input, name, {"benchmark", "seconds|value"}, lines_above);
+  CsvReader table = open_table(input, name, lines_above);
   read_rows(table, read);
 }
 
@@ -65,17 +78,11 @@ std::vector<Run> runs_of_rows(std::vector<TableRow> rows) {
 }  // namespace
 
 std::vector<Run> read_tables(const std::string& text, const std::string& name) {
-  constexpr std::size_t start_bytes = std::size_t{1} << 20U;
   TableRows read;
   if (!read_markdown_rows(text, name, read)) {
-    if (lower_case(std::string_view(text).substr(0, start_bytes)).find("benchmark") ==
-        std::string::npos) {
-      throw InvalidArgument(
-          "it is not a result file of Peakline, nvbench, Google Benchmark, Phoronix, BabelStream "
-          "or clpeak, nor a table with a benchmark column");
-    }
     read_csv_rows(text, name, 0, read);
   }
+  read_dates(read);
   std::vector<Run> runs = runs_of_rows(std::move(read.rows));
   for (Run& run : runs) {
     run.source.notes = std::exchange(read.noted.source.notes, {});
