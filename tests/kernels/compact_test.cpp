@@ -63,14 +63,14 @@ class Compact : public OnElements {
 
   /// Kernels move bits, so one type of each width stands for the others.
   void expect_reference_at_edge_sizes(std::size_t most_bytes) {
-    const auto expect = [&]<class T>(T operand) {
+    const auto expect = [this, most_bytes]<class T>(T operand) {
       const auto sizes = edge_sizes_within<T>(most_bytes);
       const auto all = exact_values<T>(sizes.back());
       const Flags all_flags = random_flags(sizes.back());
       for (const std::size_t size : sizes) {
         const auto values = first_of(all, size);
         const Flags flags = first_of(all_flags, size);
-        ASSERT_TRUE(same_bits(kept(values, flags, {.in_place = size % 3 == 0}),
+        ASSERT_TRUE(same_bits(this->kept(values, flags, {.in_place = size % 3 == 0}),
                               reference_compact(values, flags)))
             << size;
         ASSERT_TRUE(same_bits(kept(values, Compare::less, operand, {.in_place = size % 3 == 1}),

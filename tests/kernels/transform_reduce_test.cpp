@@ -19,7 +19,7 @@ std::vector<T> exact_factors(std::size_t count, std::size_t seed = 0) {
   std::vector<T> values = exact_values<T>(count, seed);
   if constexpr (std::is_floating_point_v<T>) {
     for (T& value : values) {
-      value = static_cast<T>(static_cast<int>(value) / 16);
+      value = std::trunc(value / 16);
     }
   }
   return values;
