@@ -26,10 +26,11 @@ void add_case_choice(Command run, RunOptions& options) {
 
 void add_method(Command run, RunOptions& options) {
   Method& method = options.method;
-  run.choice(
-      "--mode", {"cold", "warm"},
-      [&](const std::string& mode) { method.mode = mode == "warm" ? Mode::warm : Mode::cold; },
-      "cold (the default): one call on a flushed cache; warm: batches of calls");
+  run.text(
+         "--mode",
+         [&](const std::string& mode) { method.mode = mode == "warm" ? Mode::warm : Mode::cold; },
+         "MODE", "cold (the default): one call on a flushed cache; warm: batches of calls")
+      .one_of({"cold", "warm"});
   const Option samples =
       run.number("--samples", method.samples, 1, 1'000'000, "N", "Take exactly N samples");
   run.number("--max-time", method.max_seconds, 0.001, 1e6, "SECONDS",

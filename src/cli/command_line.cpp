@@ -93,6 +93,12 @@ Option Command::text(const char* names, std::string& value, const char* value_na
   return Option(node_->app->add_option(names, value, help)->type_name(value_name));
 }
 
+Option Command::text(const char* names, const std::function<void(const std::string&)>& when_given,
+                     const char* value_name, const char* help) const {
+  return Option(
+      node_->app->add_option_function<std::string>(names, when_given, help)->type_name(value_name));
+}
+
 Option Command::texts(const char* names, std::vector<std::string>& values, const char* value_name,
                       const char* help) const {
   CLI::Option* option = node_->app->add_option(names, values, help)->type_name(value_name);
@@ -117,13 +123,6 @@ Option Command::flag(const char* names, bool& value, const char* help) const {
 
 Option Command::flag(const char* names, std::function<void()> when_given, const char* help) const {
   return Option(node_->app->add_flag_callback(names, std::move(when_given), help));
-}
-
-Option Command::choice(const char* names, const std::vector<std::string>& choices,
-                       const std::function<void(const std::string&)>& when_given,
-                       const char* help) const {
-  return Option(node_->app->add_option_function<std::string>(names, when_given, help))
-      .one_of(choices);
 }
 
 Option Command::output(const char* names, std::string& path, const std::string& format) const {

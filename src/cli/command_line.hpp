@@ -51,6 +51,8 @@ class Command {
 
   Option text(const char* names, std::string& value, const char* value_name,
               const char* help) const;
+  Option text(const char* names, const std::function<void(const std::string&)>& when_given,
+              const char* value_name, const char* help) const;
 
   /// Any number of positional arguments, or an option that may be repeated with one value each.
   Option texts(const char* names, std::vector<std::string>& values, const char* value_name,
@@ -63,8 +65,6 @@ class Command {
 
   Option flag(const char* names, bool& value, const char* help) const;
   Option flag(const char* names, std::function<void()> when_given, const char* help) const;
-  Option choice(const char* names, const std::vector<std::string>& choices,
-                const std::function<void(const std::string&)>& when_given, const char* help) const;
 
   /// A file to write, or `-`.
   Option output(const char* names, std::string& path, const std::string& format) const;

@@ -31,6 +31,7 @@ Console::Console()
     : output_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)), tables_(output_) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // the write fails instead, and says why
 }
 
 void Console::reserve_output_for_document() { tables_ = STDERR_FILENO; }

@@ -21,6 +21,7 @@ void Outputs::add(std::string path, std::function<std::string()> content) {
     console_->reserve_output_for_document();
   } else {
     require_writable(path);
+    require_distinct(path, store_);
   }
   outputs_.push_back({.path = std::move(path), .content = std::move(content)});
 }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cli/console.hpp"
@@ -11,7 +12,9 @@ namespace peakline::detail {
 /// The files that a command writes when it is done. The path `-` is standard output.
 class Outputs {
  public:
-  explicit Outputs(Console& console) : console_(&console) {}
+  /// No output may replace `store`.
+  explicit Outputs(Console& console, std::string store = {})
+      : console_(&console), store_(std::move(store)) {}
 
   /// Does nothing for an empty path. Throws InvalidArgument now, before any work is spent, if the
   /// file could not be written.
@@ -28,6 +31,7 @@ class Outputs {
   };
 
   Console* console_;
+  std::string store_;
   std::vector<Output> outputs_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/run_keeper.hpp"
 #include "harness/device_run.hpp"
 #include "harness/interrupt.hpp"
 #include "harness/modules.hpp"
@@ -16,17 +17,17 @@
 #include "report/terminal.hpp"
 #include "results/formats/csv.hpp"
 #include "results/formats/json.hpp"
-#include "results/repeats.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/device_id.hpp"
 
 namespace peakline::detail {
 namespace {
 
-/// Collects one device's results, and shows how far it has got.
+/// Passes one device's results on, and shows how far it has got.
 class Collector final : public Listener {
  public:
-  explicit Collector(Console& console) : console_(&console) {}
+  Collector(const DeviceRecord& device, RunKeeper& keeper, Console& console)
+      : device_(&device), keeper_(&keeper), console_(&console) {}
 
   void device_opened(const DeviceRecord& /*device*/, std::size_t cases) override { cases_ = cases; }
 
@@ -39,20 +40,19 @@ class Collector final : public Listener {
   void step_started(const Step& /*step*/) override {}
 
   void case_finished(const std::vector<Result>& results) override {
-    results_.insert(results_.end(), results.begin(), results.end());
+    keeper_->add(*device_, results);
   }
 
   void device_faulted(const std::string& reason) override {
     console_->notice(activity_ + ": " + reason);
   }
 
-  [[nodiscard]] const std::vector<Result>& results() const { return results_; }
-
  private:
+  const DeviceRecord* device_;
+  RunKeeper* keeper_;
   Console* console_;
   std::size_t cases_ = 0;
   std::string activity_;
-  std::vector<Result> results_;
 };
 
 /// The named devices in the order given, or all. A back end's name stands for all its devices.
@@ -90,15 +90,18 @@ std::vector<DeviceRecord> choose_devices(const RunOptions& options, Console& con
   return chosen;
 }
 
-/// Adds the device and whatever was measured on it to the run, then prints its table.
-void measure_device(DeviceRecord device, const RunOptions& options, const Catalog& catalog,
-                    Console& console, Run& run) {
+/// Adds the device and whatever was measured on it to the run, then prints its table. Returns
+/// false if it was interrupted.
+bool measure_device(DeviceRecord device, const RunOptions& options, const Catalog& catalog,
+                    Console& console, RunKeeper& keeper) {
   const Request request{.device = device.id,
                         .modules = options.modules,
                         .selection = options.selection,
                         .method = options.method,
                         .resumption = {}};
-  Collector collector(console);
+  const std::size_t earlier_results = keeper.results().size();
+  bool is_whole = true;
+  Collector collector(device, keeper, console);
   try {
     for (std::size_t repeat = 0; repeat < options.repeats; ++repeat) {
       if (options.in_process) {
@@ -108,24 +111,23 @@ void measure_device(DeviceRecord device, const RunOptions& options, const Catalo
       }
     }
   } catch (const Interrupted&) {
-    run.interrupted = true;
+    is_whole = false;
   } catch (const std::exception& error) {
     device.error = error.what();
+    keeper.add(device, {});
   }
-  const std::vector<Result> results = merge_repeats(collector.results());
-  if (!results.empty() || !device.error.empty()) {
-    console.print((run.devices.empty() ? "" : "\n") +
-                  device_report(device, results, console.colour()));
-    run.devices.push_back(std::move(device));
-    run.results.insert(run.results.end(), results.begin(), results.end());
+  if (keeper.results().size() > earlier_results || !device.error.empty()) {
+    console.print(keeper.device_count() == 1 ? "" : "\n");
+    console.print(device_report(device, keeper.results(), console.colour()));
   }
+  return is_whole;
 }
 
 }  // namespace
 
 int run_command(const RunOptions& options, Console& console) {
-  Run run = start_run(options.label);
-  Outputs outputs(console);
+  Run run;
+  Outputs outputs(console, Store(options.store).path());
   outputs.add(options.json, [&] { return write_json({run}); });
   outputs.add(options.csv, [&] { return write_csv({run}); });
   outputs.add(options.markdown, [&] { return write_markdown(run); });
@@ -138,10 +140,13 @@ int run_command(const RunOptions& options, Console& console) {
   }
   const std::vector<DeviceRecord> devices = choose_devices(options, console);
 
+  RunKeeper keeper(start_run(options.label), options, console);
   note_interrupts();
-  for (auto device = devices.begin(); device != devices.end() && !run.interrupted; ++device) {
-    measure_device(*device, options, loaded.catalog, console, run);
-  }
+  const bool is_whole = std::ranges::all_of(devices, [&](const DeviceRecord& device) {
+    return measure_device(device, options, loaded.catalog, console, keeper);
+  });
+  run = keeper.run();
+  run.interrupted = !is_whole;
   if (run.interrupted) {
     console.notice(fmt::format("interrupted; {} results are kept", run.results.size()));
   } else if (run.devices.empty()) {
@@ -149,10 +154,15 @@ int run_command(const RunOptions& options, Console& console) {
         "nothing that was chosen runs on these devices; `peakline list` shows what runs where");
   }
   // An interruption with nothing to show must not replace an earlier file.
+  bool is_kept = true;
   if (!run.devices.empty()) {
+    is_kept = keeper.finish(run);
     outputs.write();
   }
   throw_if_interrupted();
+  if (!is_kept) {
+    return exit_bad_usage;
+  }
 
   const bool lost_a_device = std::ranges::any_of(
       run.devices, [](const DeviceRecord& device) { return !device.error.empty(); });

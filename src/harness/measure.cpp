@@ -8,6 +8,7 @@
 #include "harness/axis_values.hpp"
 #include "harness/case_state.hpp"
 #include "harness/sampler.hpp"
+#include "results/contention.hpp"
 #include "runtime/backend.hpp"
 
 namespace peakline::detail {
@@ -115,6 +116,7 @@ class OpenCase {
     if (summary.is_throttled) {
       result.flags.emplace_back(flag::throttled);
     }
+    note_cpu_wait(result, summary.waiting);
     if (sampler.synchronises()) {
       result.flags.emplace_back(flag::synchronises);
     }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/timers/cpu_wait.hpp"
+
 namespace peakline::detail {
 
 Sampler::Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode)
@@ -28,9 +30,11 @@ Sampler::Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode)
 Sample Sampler::take() {
   const Timing timing = time_calls(batch_, false);
   const auto calls = static_cast<double>(batch_);
-  return {.seconds = timing.device_seconds / calls - overhead_seconds_,
-          .wall_seconds = timing.wall_seconds / calls,
-          .throttled = throttle_.saw_throttling()};
+  return {
+      .seconds = timing.device_seconds / calls - overhead_seconds_,
+      .wall_seconds = timing.wall_seconds / calls,
+      .throttled = throttle_.saw_throttling(),
+      .waiting = waited_seconds_ > 0 ? std::min(1.0, waited_seconds_ / timing.wall_seconds) : 0};
 }
 
 void Sampler::run_for_check() { static_cast<void>(time_calls(batch_, true)); }
@@ -45,6 +49,7 @@ Timing Sampler::time_calls(std::size_t calls, bool poison) {
   };
   for (int attempt = 1;; ++attempt) {
     throttle_.start();
+    CpuWaitWatch waits(stream.device().info());
     if (mode_ == Mode::warm) {
       timer.settle(stream);
       state_->restore_inputs();
@@ -60,7 +65,9 @@ Timing Sampler::time_calls(std::size_t calls, bool poison) {
     } else {
       stream.synchronize();
     }
+    waits.start();
     const Timing timing = timer.time(stream, batch, hold_);
+    waited_seconds_ = waits.seconds();
     if (!timing.hold_expired) {
       return timing;
     }

@@ -35,6 +35,7 @@ class Sampler {
   ThrottleWatch throttle_;
   Hold hold_ = Hold::yes;
   std::size_t batch_ = 1;
+  double waited_seconds_ = 0;  ///< in the last timed calls
 };
 
 }  // namespace peakline::detail

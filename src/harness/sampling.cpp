@@ -62,10 +62,12 @@ Summary summarise(const std::vector<Sample>& samples, const StoppingRule& rule) 
 
   std::vector<double> counted;
   std::vector<double> wall;
+  std::vector<double> waiting;
   for (const Sample& sample : samples) {
     if (summary.is_throttled || !sample.throttled) {
       counted.push_back(sample.seconds);
       wall.push_back(sample.wall_seconds);
+      waiting.push_back(sample.waiting);
     }
   }
   const MedianEstimate estimate = estimate_median(counted);
@@ -73,7 +75,8 @@ Summary summarise(const std::vector<Sample>& samples, const StoppingRule& rule) 
   seconds.ci_low = estimate.low;
   seconds.ci_high = estimate.high;
   seconds.mean = mean(counted);
-  seconds.wall_median = estimate_median(wall).median;
+  seconds.wall_median = median(wall);
+  summary.waiting = median(waiting);
 
   const bool is_tight = counted.size() >= rule.samples_to_converge &&
                         estimate.relative_error() <= rule.relative_error;

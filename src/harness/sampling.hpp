@@ -17,6 +17,7 @@ struct Sample {
   double seconds = 0;
   double wall_seconds = 0;
   bool throttled = false;
+  double waiting = 0;  ///< the share of it that threads waited for a CPU
 };
 
 struct StoppingRule {
@@ -42,6 +43,7 @@ struct Summary {
   Seconds seconds;
   std::string_view stopped;  ///< "converged", "time" or "samples"
   bool is_throttled = false;
+  double waiting = 0;  ///< the median of the samples that count
 };
 
 /// Throttled samples are kept and marked. They count only if they are most of the samples or leave

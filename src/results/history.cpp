@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <utility>
 
+#include "results/contention.hpp"
 #include "results/statistics.hpp"
 #include "support/text.hpp"
 
@@ -85,6 +86,7 @@ std::string axes_key(const Fields& axes) {
 std::optional<CaseFigure> case_figure(const Result& result) {
   CaseFigure figure;
   figure.verified = result.verified;
+  figure.cpu_wait = cpu_wait(result);
   if (const auto& rate = result.rate) {
     figure.rate = positive_or_zero(rate->value);
     figure.unit = rate->unit;
@@ -136,6 +138,14 @@ std::vector<double> CaseHistory::errors() const {
   std::ranges::transform(points, all.begin(),
                          [](const HistoryPoint& point) { return point.figure.error; });
   return all;
+}
+
+std::vector<LevelChange> CaseHistory::changes(double threshold) const {
+  std::vector<double> doubts = errors();
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    doubts[i] += most_log_slowdown(points[i].figure.cpu_wait);
+  }
+  return find_changes(values(), doubts, threshold);
 }
 
 std::vector<CaseHistory> split_by_scale(const CaseKey& key, std::vector<HistoryPoint> points) {

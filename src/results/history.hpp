@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "results/changes.hpp"
 #include "results/record.hpp"
 
 namespace peakline::detail {
@@ -44,7 +45,8 @@ struct CaseFigure {
   std::string unit;
   Better better = Better::higher;  ///< of the rate
   bool verified = false;
-  double error = 0;  ///< half the 95% interval, as a share of the figure; 0 if unknown
+  double error = 0;     ///< half the 95% interval, as a share of the figure; 0 if unknown
+  double cpu_wait = 0;  ///< see contention.hpp
 };
 
 [[nodiscard]] std::optional<CaseFigure> case_figure(const Result& result);
@@ -81,6 +83,9 @@ struct CaseHistory {
 
   [[nodiscard]] std::vector<double> values() const;
   [[nodiscard]] std::vector<double> errors() const;
+
+  /// Where the values moved to another level. Contended points count for little.
+  [[nodiscard]] std::vector<LevelChange> changes(double threshold = default_threshold) const;
 };
 
 /// One history, unless the points have no scale in common.

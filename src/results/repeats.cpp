@@ -1,8 +1,7 @@
 #include "results/repeats.hpp"
 
 #include <algorithm>
-#include <map>
-#include <tuple>
+#include <utility>
 
 namespace peakline::detail {
 namespace {
@@ -46,23 +45,17 @@ Result merge(std::vector<Result> repeats) {
 
 }  // namespace
 
-std::vector<Result> merge_repeats(std::vector<Result> results) {
-  std::map<std::tuple<std::string, std::string, Fields, std::string>, std::size_t> place_of;
-  std::vector<std::vector<Result>> groups;
-  for (Result& result : results) {
-    const auto [place, is_new] = place_of.try_emplace(
-        {result.device, result.benchmark, result.axes, result.implementation}, groups.size());
-    if (is_new) {
-      groups.emplace_back();
-    }
-    groups[place->second].push_back(std::move(result));
+std::size_t RepeatMerger::add(Result result) {
+  const auto [entry, is_new] = place_of_.try_emplace(
+      {result.device, result.benchmark, result.axes, result.implementation}, groups_.size());
+  if (is_new) {
+    groups_.emplace_back();
+    merged_.emplace_back();
   }
-  std::vector<Result> merged;
-  merged.reserve(groups.size());
-  for (std::vector<Result>& group : groups) {
-    merged.push_back(merge(std::move(group)));
-  }
-  return merged;
+  const std::size_t place = entry->second;
+  groups_[place].push_back(std::move(result));
+  merged_[place] = merge(groups_[place]);
+  return place;
 }
 
 }  // namespace peakline::detail

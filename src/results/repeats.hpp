@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <map>
+#include <string>
+#include <tuple>
 #include <vector>
 
 #include "results/record.hpp"
@@ -10,6 +14,17 @@ namespace peakline::detail {
 ///
 /// The repeat with the middle rate stands for them (the slower of two), its interval is widened to
 /// cover the others', and all are kept in `repeats`. A fault in any repeat is the result.
-[[nodiscard]] std::vector<Result> merge_repeats(std::vector<Result> results);
+class RepeatMerger {
+ public:
+  /// Gives the place in `merged()` that it changed.
+  std::size_t add(Result result);
+
+  [[nodiscard]] const std::vector<Result>& merged() const { return merged_; }
+
+ private:
+  std::map<std::tuple<std::string, std::string, Fields, std::string>, std::size_t> place_of_;
+  std::vector<std::vector<Result>> groups_;
+  std::vector<Result> merged_;
+};
 
 }  // namespace peakline::detail

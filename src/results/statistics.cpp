@@ -77,6 +77,34 @@ VarianceEstimate sample_variance(const std::vector<double>& samples) {
   return {.variance = squares / freedom, .freedom = freedom};
 }
 
+VarianceEstimate robust_variance(const std::vector<double>& values) {
+  constexpr std::size_t most_values = 1000;  // the work is quadratic, and more would add nothing
+  const std::size_t stride = (values.size() + most_values - 1) / most_values;
+  const std::size_t count = (values.size() + stride - 1) / stride;
+  std::vector<double> distances;
+  for (std::size_t i = 1; i < count; ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      distances.push_back(std::abs(values[i * stride] - values[j * stride]));
+    }
+  }
+  const std::size_t majority = count / 2 + 1;
+  const auto quartile =
+      distances.begin() + static_cast<std::ptrdiff_t>(majority * (majority - 1) / 2 - 1);
+  std::ranges::nth_element(distances, quartile);
+  const auto n = static_cast<double>(count);
+  const double deviation = *quartile * 2.2219 * n / (n + (count % 2 == 1 ? 1.4 : 3.8));
+  return {.variance = deviation * deviation, .freedom = 0.7 * (n - 1)};
+}
+
+VarianceEstimate variance_of_steps(std::vector<double> steps) {
+  if (steps.empty()) {
+    return {};
+  }
+  std::ranges::transform(steps, steps.begin(), [](double step) { return std::abs(step); });
+  const double deviation = 1.4826 * median(steps);  // as for a normal distribution
+  return {.variance = deviation * deviation, .freedom = static_cast<double>(steps.size()) / 2};
+}
+
 double student_quantile(double tail, double freedom) {
   const int whole = static_cast<int>(std::clamp(freedom, 1.0, 100.0));
   double low = 0;

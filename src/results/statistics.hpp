@@ -24,9 +24,6 @@ inline constexpr std::size_t fewest_samples_for_interval = 6;
 [[nodiscard]] double mean(const std::vector<double>& samples);
 [[nodiscard]] double median(std::vector<double> samples);
 
-/// Of a normal distribution: its standard deviation over the median distance from its centre.
-inline constexpr double deviation_per_median_distance = 1.4826;
-
 /// The standard deviation of a figure from run to run, as a share of it, until there is evidence.
 inline constexpr double assumed_drift = 0.02;
 
@@ -37,6 +34,13 @@ struct VarianceEstimate {
 
 [[nodiscard]] VarianceEstimate pooled(VarianceEstimate a, VarianceEstimate b);
 [[nodiscard]] VarianceEstimate sample_variance(const std::vector<double>& samples);
+
+/// Of at least two values, of which nearly half may be outliers: Rousseeuw and Croux's Qn.
+[[nodiscard]] VarianceEstimate robust_variance(const std::vector<double>& values);
+
+/// Of the steps between neighbours in a series, by their median size, which a few real changes do
+/// not move.
+[[nodiscard]] VarianceEstimate variance_of_steps(std::vector<double> steps);
 
 /// The value that Student's t exceeds with the probability `tail`, which is at most a half.
 /// `freedom` is rounded down, and kept from 1 to 100.

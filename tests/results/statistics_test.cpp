@@ -63,10 +63,17 @@ Result repeat(double seconds, double work = 1, const std::string& implementation
   return result;
 }
 
+std::vector<Result> merge_repeats(const std::vector<Result>& results) {
+  detail::RepeatMerger merger;
+  for (const Result& result : results) {
+    merger.add(result);
+  }
+  return merger.merged();
+}
+
 TEST(Repeats, TakeTheMiddleRateAndCoverTheSpread) {
   // The last did twice the work in twice the time.
-  const auto merged =
-      detail::merge_repeats({repeat(3), repeat(9, 1, "peer"), repeat(1), repeat(4, 2)});
+  const auto merged = merge_repeats({repeat(3), repeat(9, 1, "peer"), repeat(1), repeat(4, 2)});
   ASSERT_EQ(merged.size(), 2U);
   const detail::Seconds seconds = merged[0].seconds.value_or(detail::Seconds{});
   EXPECT_EQ(seconds.median, 4);
@@ -79,7 +86,7 @@ TEST(Repeats, TakeTheMiddleRateAndCoverTheSpread) {
 TEST(Repeats, AreWrongIfAnyIs) {
   Result wrong = repeat(1);
   reject(wrong, detail::Status::wrong, "once");
-  const auto merged = detail::merge_repeats({repeat(1), wrong, repeat(1)});
+  const auto merged = merge_repeats({repeat(1), wrong, repeat(1)});
   ASSERT_EQ(merged.size(), 1U);
   EXPECT_EQ(merged[0].status, detail::Status::wrong);
   EXPECT_FALSE(merged[0].rate);

@@ -122,9 +122,10 @@ std::vector<std::vector<HistoryPoint>> Store::points(std::span<const CaseKey> ca
   const Database& database = for_reading();
   const Transaction snapshot(database, Access::read);
   Statement series(database, find_series_sql);
-  Statement row(database,
-                "SELECT run, device_id, seconds, rate, unit, lower_is_better, verified, error FROM "
-                "figures WHERE series = ? ORDER BY time DESC, run DESC, position DESC LIMIT ?");
+  Statement row(
+      database,
+      "SELECT run, device_id, seconds, rate, unit, lower_is_better, verified, error, "
+      "cpu_wait FROM figures WHERE series = ? ORDER BY time DESC, run DESC, position DESC LIMIT ?");
   Statement run_row(database,
                     "SELECT label, strftime('%Y-%m-%dT%H:%M:%SZ', time, 'unixepoch'), git_commit "
                     "FROM runs WHERE number = ?");
@@ -152,7 +153,8 @@ std::vector<std::vector<HistoryPoint>> Store::points(std::span<const CaseKey> ca
                       .unit = row.text(4),
                       .better = row.integer(5) != 0 ? Better::lower : Better::higher,
                       .verified = row.integer(6) != 0,
-                      .error = row.real(7)};
+                      .error = row.real(7),
+                      .cpu_wait = row.real(8)};
     }
     std::ranges::reverse(points);
   }

@@ -58,6 +58,7 @@ CREATE TABLE figures (
   lower_is_better INTEGER NOT NULL, -- of the rate
   verified        INTEGER NOT NULL,
   error           REAL NOT NULL,    -- half the 95% interval as a share of the figure, or 0
+  cpu_wait        REAL NOT NULL,    -- the share of the time spent waiting for a CPU
   PRIMARY KEY (series, time, run, position)
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX figures_by_run ON figures (run, position);

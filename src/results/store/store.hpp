@@ -53,8 +53,10 @@ class Store {
   /// A run whose id is there already is left alone, unless its saving never finished.
   std::vector<AddedRun> add(std::span<const Run> runs);
 
-  /// Saves a run that is still being measured, and those of its results that are at `changed`.
-  void save_progress(const Run& run, std::span<const std::size_t> changed);
+  /// Saves a run that is still being measured. Its results so far are given apart from it, and
+  /// `changed` has the places of those that are new or different since the last call.
+  void save_progress(const Run& run, std::span<const Result> results,
+                     std::span<const std::size_t> changed);
 
   /// `change` gets the run without its results, and may change its label and any annotations.
   void edit(std::int64_t number, const std::function<void(Run&)>& change);
@@ -78,7 +80,7 @@ class Store {
   [[nodiscard]] std::vector<std::vector<HistoryPoint>> points(std::span<const CaseKey> cases,
                                                               std::size_t last) const;
 
-  /// Of every case of a benchmark. `find_changes` tells where one changed.
+  /// Of every case of a benchmark.
   [[nodiscard]] std::vector<CaseHistory> history(const std::string& benchmark,
                                                  std::size_t last = default_history_length) const;
 

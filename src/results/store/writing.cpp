@@ -53,19 +53,19 @@ Run with_edits(Run run, const Run& stored) {
   return run;
 }
 
-std::vector<std::size_t> every_position(const Run& run) {
-  std::vector<std::size_t> positions(run.results.size());
+std::vector<std::size_t> every_position(std::span<const Result> results) {
+  std::vector<std::size_t> positions(results.size());
   std::iota(positions.begin(), positions.end(), std::size_t{0});
   return positions;
 }
 
 void put_results(const Database& database, std::int64_t number, const Run& run,
-                 std::span<const std::size_t> positions) {
+                 std::span<const Result> results, std::span<const std::size_t> positions) {
   Statement put_result(database, "INSERT OR REPLACE INTO results VALUES (?, ?, ?)");
   Statement drop_figure(database, "DELETE FROM figures WHERE run = ? AND position = ?");
   Statement put_figure(database,
                        "INSERT INTO figures VALUES (?1, (SELECT time FROM runs WHERE number = ?2), "
-                       "?2, ?, ?, ?, ?, ?, ?, ?, ?)");
+                       "?2, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   Statement find_series(database, find_series_sql);
   Statement add_series(database, "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?, ?)");
   const auto series_of = [&](const CaseKey& key) {
@@ -82,7 +82,7 @@ void put_results(const Database& database, std::int64_t number, const Run& run,
 
   const DeviceModels models = device_models(run);
   for (const std::size_t index : positions) {
-    const Result& result = run.results[index];
+    const Result& result = results[index];
     const auto position = static_cast<std::int64_t>(index);
     put_result.with(number, position, to_record(result)).run();
     drop_figure.with(number, position).run();
@@ -91,24 +91,24 @@ void put_results(const Database& database, std::int64_t number, const Run& run,
           .with(series_of(case_key(result, models)), number, position, result.device,
                 figure->seconds, figure->rate, figure->unit,
                 static_cast<std::int64_t>(figure->better == Better::lower),
-                static_cast<std::int64_t>(figure->verified), figure->error)
+                static_cast<std::int64_t>(figure->verified), figure->error, figure->cpu_wait)
           .run();
     }
   }
   Statement(database, "UPDATE runs SET results = ? WHERE number = ?")
-      .with(static_cast<std::int64_t>(run.results.size()), number)
+      .with(static_cast<std::int64_t>(results.size()), number)
       .run();
 }
 
 /// A run that the store lacks is written whole, whatever has `changed`.
 std::int64_t put_run(const Database& database, std::int64_t number, const Run& run,
-                     std::span<const std::size_t> changed) {
+                     std::span<const Result> results, std::span<const std::size_t> changed) {
   if (number == 0) {
     number = insert_run_row(database, run);
-    put_results(database, number, run, every_position(run));
+    put_results(database, number, run, results, every_position(results));
   } else {
     update_heading(database, number, with_edits(run, load_heading(database, number)));
-    put_results(database, number, run, changed);
+    put_results(database, number, run, results, changed);
   }
   return number;
 }
@@ -125,7 +125,8 @@ std::vector<AddedRun> Store::add(std::span<const Run> runs) {
       added.push_back({.number = row.number, .is_new = false});
       continue;
     }
-    const std::int64_t number = put_run(database, row.number, run, every_position(run));
+    const std::int64_t number =
+        put_run(database, row.number, run, run.results, every_position(run.results));
     Statement(database, "UPDATE runs SET finished = 1 WHERE number = ?").with(number).run();
     added.push_back({.number = number, .is_new = true});
   }
@@ -133,10 +134,11 @@ std::vector<AddedRun> Store::add(std::span<const Run> runs) {
   return added;
 }
 
-void Store::save_progress(const Run& run, std::span<const std::size_t> changed) {
+void Store::save_progress(const Run& run, std::span<const Result> results,
+                          std::span<const std::size_t> changed) {
   const Database& database = for_writing();
   const Transaction transaction(database, Access::write);
-  put_run(database, find_run_row(database, run.id).number, run, changed);
+  put_run(database, find_run_row(database, run.id).number, run, results, changed);
   transaction.commit();
 }
 

@@ -1,0 +1,142 @@
+#include "results/compare/drift.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace peakline::detail {
+namespace {
+
+constexpr double family_tail = 0.025;
+constexpr double equivalence_tail = 0.05;
+constexpr std::size_t fewest_cases_for_spread = 5;
+
+/// Evidence with fewer degrees of freedom is made up to this many by `assumed_drift`.
+constexpr double least_freedom = 6;
+
+// Standard deviations of a change.
+constexpr double least_drift = 0.004;      // rounded figures can agree by chance
+constexpr double likely_most_drift = 0.1;  // unless the samples scatter too
+
+/// What drift may do to all of a device's cases at once, without repeats or a history.
+constexpr double least_common_shift = 0.05;
+
+double squared(double value) { return value * value; }
+
+/// What the cases of a device say together. Contended ones are left out.
+struct DeviceEvidence {
+  double common_shift = 0;
+  double typical_sampling = 0;
+  VarianceEstimate spread;
+  VarianceEstimate typical_own;  ///< of the cases that have repeats or a history
+};
+
+VarianceEstimate own_drift(const CaseEvidence& evidence) {
+  return pooled(evidence.repeats, evidence.history);
+}
+
+DeviceEvidence device_evidence(std::span<const CaseEvidence> cases, bool is_same_model) {
+  std::vector<double> changes;
+  std::vector<double> samplings;
+  std::vector<double> own_variances;
+  DeviceEvidence device;
+  for (const CaseEvidence& evidence : cases) {
+    if (evidence.is_contended()) {
+      continue;
+    }
+    changes.push_back(evidence.change);
+    samplings.push_back(evidence.sampling_variance);
+    if (const VarianceEstimate own = own_drift(evidence); own.freedom > 0) {
+      // The median of a variance estimate is this share of its mean.
+      own_variances.push_back(own.variance / std::pow(1 - 2 / (9 * own.freedom), 3));
+      device.typical_own.freedom += own.freedom / 2;
+    }
+  }
+  if (!own_variances.empty()) {
+    device.typical_own.variance = median(own_variances);
+  }
+  if (is_same_model && changes.size() >= fewest_cases_for_spread) {
+    device.common_shift = median(changes);
+    device.typical_sampling = median(samplings);
+    device.spread = robust_variance(changes);
+    // A spread that nothing else bears out comes from real changes in many cases.
+    const double most = own_variances.empty()
+                            ? std::max(squared(likely_most_drift), 64 * device.typical_sampling)
+                            : 9 * std::max(device.typical_own.variance, squared(least_drift));
+    device.spread.variance = std::min(device.spread.variance, most);
+  }
+  return device;
+}
+
+/// Repeats follow each other closely and a history may be of calmer days, so a wider spread across
+/// the cases raises them all.
+VarianceEstimate drift_from_own(const VarianceEstimate& own, const DeviceEvidence& device) {
+  const double others = std::clamp(device.typical_own.freedom - own.freedom / 2, 0.0, 20.0);
+  const double typical = device.typical_own.variance;
+  const double shrunk =
+      pooled(own, {.variance = typical, .freedom = std::min(others, 4.0)}).variance;
+  const double raise = device.spread.variance / std::max(typical, squared(least_drift));
+  return {.variance = std::max({own.variance, shrunk, squared(least_drift)}) * std::max(1.0, raise),
+          .freedom = own.freedom + others};
+}
+
+/// A case whose samples scatter more than is typical drifts more too.
+VarianceEstimate drift_from_spread(const CaseEvidence& evidence, const DeviceEvidence& device) {
+  const double excess = std::max(0.0, evidence.sampling_variance - 2 * device.typical_sampling);
+  return {.variance = device.spread.variance + 2 * excess, .freedom = device.spread.freedom};
+}
+
+DriftSource source_of(const CaseEvidence& evidence, const DeviceEvidence& device) {
+  if (own_drift(evidence).freedom > 0) {
+    return evidence.history.freedom > evidence.repeats.freedom ? DriftSource::history
+                                                               : DriftSource::repeats;
+  }
+  return device.spread.freedom > 0 ? DriftSource::cases : DriftSource::assumed;
+}
+
+/// Large drift comes from interference, whose tails are heavier than a normal distribution's.
+double freedom_for_tails(const VarianceEstimate& drift) {
+  return std::min(drift.freedom, std::max(least_freedom, 0.02 / drift.variance));
+}
+
+ChangeBounds bound_change(const CaseEvidence& evidence, const DeviceEvidence& device,
+                          std::size_t case_count) {
+  const VarianceEstimate own = own_drift(evidence);
+  VarianceEstimate drift =
+      own.freedom > 0 ? drift_from_own(own, device) : drift_from_spread(evidence, device);
+  drift = pooled(drift, {.variance = 2 * squared(assumed_drift) + 4 * evidence.sampling_variance,
+                         .freedom = std::max(0.0, least_freedom - drift.freedom)});
+  drift.variance = std::max({drift.variance, evidence.sampling_variance, squared(least_drift)});
+  const double deviation = std::sqrt(drift.variance);
+  const double freedom = freedom_for_tails(drift) + 1e-9;
+  const double half =
+      deviation * student_quantile(family_tail / static_cast<double>(case_count), freedom);
+
+  // A shift of every case may be the machine's or the code's. The bounds cover both readings, up
+  // to what drift could do.
+  const double most_shift =
+      std::max(3 * std::sqrt(device.spread.variance), own.freedom > 0 ? 0 : least_common_shift);
+  const double stretch =
+      std::min(std::abs(device.common_shift), std::hypot(half, most_shift) - half);
+  const double below = evidence.candidate_slowdown + (device.common_shift > 0 ? stretch : 0);
+  const double above = evidence.baseline_slowdown + (device.common_shift < 0 ? stretch : 0);
+  return {.low = evidence.change - half - below,
+          .high = evidence.change + half + above,
+          .furthest = std::max(evidence.candidate_slowdown - evidence.change,
+                               evidence.baseline_slowdown + evidence.change) +
+                      deviation * student_quantile(equivalence_tail, freedom),
+          .source = source_of(evidence, device)};
+}
+
+}  // namespace
+
+std::vector<ChangeBounds> bound_changes(std::span<const CaseEvidence> cases, std::size_t case_count,
+                                        bool is_same_model) {
+  const DeviceEvidence device = device_evidence(cases, is_same_model);
+  std::vector<ChangeBounds> bounds(cases.size());
+  std::ranges::transform(cases, bounds.begin(), [&](const CaseEvidence& evidence) {
+    return bound_change(evidence, device, case_count);
+  });
+  return bounds;
+}
+
+}  // namespace peakline::detail
