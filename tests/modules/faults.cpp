@@ -2,9 +2,11 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <peakline/benchmark.hpp>
+#include <thread>
 
 namespace peakline::test {
 namespace {
@@ -13,6 +15,16 @@ namespace {
 void crash() {
   static_cast<void>(std::signal(SIGSEGV, SIG_DFL));
   static_cast<void>(std::raise(SIGSEGV));
+}
+
+/// On one CPU, the calling thread has to wait for the other.
+void spin_beside_another_thread() {
+  const auto spin = [end = std::chrono::steady_clock::now() + std::chrono::milliseconds(30)] {
+    while (std::chrono::steady_clock::now() < end) {
+    }
+  };
+  const std::jthread other(spin);
+  spin();
 }
 
 struct Counting {
@@ -50,6 +62,10 @@ void count_badly(Counting& job, Stream& stream) {
     job.output.data()[42] = 7;
   } else if (job.fault == "crash") {
     crash();
+  } else if (job.fault == "kill") {
+    kill(getpid(), SIGKILL);
+  } else if (job.fault == "crowd") {
+    spin_beside_another_thread();
   } else if (job.fault == "exit") {
     _exit(0);
   } else if (job.fault == "throw") {
