@@ -1,3 +1,5 @@
+target_sources(peakline PRIVATE support/private_folder.cpp support/spawn.cpp)
+
 target_sources(peakline_harness PRIVATE
   harness/timers/cpu_wait.cpp
   results/changes.cpp

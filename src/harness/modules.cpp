@@ -10,17 +10,12 @@
 #include <set>
 
 #include "support/files.hpp"
+#include "support/private_folder.hpp"
 
 namespace peakline::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path built_in_folder() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&built_in_folder), &library);
-  return fs::weakly_canonical(library.dli_fname).parent_path() / "peakline";
-}
 
 /// Modules stay loaded: the catalog holds their code. A failure leaves the catalog as it was.
 void load(const fs::path& file, Catalog& catalog) {
@@ -74,7 +69,7 @@ void load_peer(const fs::path& file, LoadedModules& loaded) {
 
 LoadedModules load_modules(const std::vector<std::string>& user_modules) {
   LoadedModules loaded;
-  const fs::path suite = built_in_folder() / "suite.so";
+  const fs::path suite = private_folder() / "suite.so";
   load_or_throw(suite, loaded.catalog);
   std::set<fs::path> seen(fs::directory_iterator(suite.parent_path()), {});
   for (const fs::path& file : seen) {

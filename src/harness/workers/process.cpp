@@ -1,9 +1,7 @@
 #include "harness/workers/process.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +14,7 @@
 
 #include "harness/interrupt.hpp"
 #include "harness/timers/timer.hpp"
+#include "support/spawn.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -30,35 +29,18 @@ std::string describe_end(int status) {
   return fmt::format("it crashed: {}", strsignal(WTERMSIG(status)));
 }
 
-[[noreturn]] void throw_cannot_start(int error) {
-  throw Error(
-      fmt::format("cannot start a worker process: {}; try --in-process", std::strerror(error)));
-}
-
 }  // namespace
 
 WorkerProcess::WorkerProcess(const std::string& task) {
-  std::string program = std::filesystem::read_symlink("/proc/self/exe");
-  std::string command = worker_command;
-  std::string argument = task;
-  const std::array<char*, 4> arguments{program.data(), command.data(), argument.data(), nullptr};
-
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-    throw_cannot_start(errno);
+  const PipedChild child =
+      spawn_piped({std::filesystem::read_symlink("/proc/self/exe"), worker_command, task},
+                  worker_descriptor, ChildErrors::shown);
+  if (child.error != 0) {
+    throw Error(fmt::format("cannot start a worker process: {}; try --in-process",
+                            std::strerror(child.error)));
   }
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], worker_descriptor);
-  const int error =
-      posix_spawn(&id_, program.c_str(), &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  if (error != 0) {
-    close(ends[0]);
-    throw_cannot_start(error);
-  }
-  pipe_ = ends[0];
+  id_ = child.id;
+  pipe_ = child.pipe;
 }
 
 WorkerProcess::~WorkerProcess() {
