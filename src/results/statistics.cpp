@@ -38,6 +38,20 @@ double student_coverage(double angle, int freedom) {
   return is_odd ? 2 / std::numbers::pi * (angle + sum) : sum;
 }
 
+/// The mean square of the sizes that are not outliers by a first, rough deviation. It wastes less
+/// of the evidence than the rough one does.
+double trimmed_mean_square(const std::vector<double>& sizes, double furthest) {
+  double squares = 0;
+  double count = 0;
+  for (const double size : sizes) {
+    if (size <= furthest) {
+      squares += size * size;
+      ++count;
+    }
+  }
+  return squares / std::max(count, 1.0);
+}
+
 }  // namespace
 
 MedianEstimate estimate_median(std::vector<double> samples) {
@@ -93,7 +107,8 @@ VarianceEstimate robust_variance(const std::vector<double>& values) {
   std::ranges::nth_element(distances, quartile);
   const auto n = static_cast<double>(count);
   const double deviation = *quartile * 2.2219 * n / (n + (count % 2 == 1 ? 1.4 : 3.8));
-  return {.variance = deviation * deviation, .freedom = 0.7 * (n - 1)};
+  return {.variance = trimmed_mean_square(distances, 3 * std::numbers::sqrt2 * deviation) / 2,
+          .freedom = 0.85 * (n - 1)};
 }
 
 VarianceEstimate variance_of_steps(std::vector<double> steps) {
@@ -102,7 +117,8 @@ VarianceEstimate variance_of_steps(std::vector<double> steps) {
   }
   std::ranges::transform(steps, steps.begin(), [](double step) { return std::abs(step); });
   const double deviation = 1.4826 * median(steps);  // as for a normal distribution
-  return {.variance = deviation * deviation, .freedom = static_cast<double>(steps.size()) / 2};
+  return {.variance = trimmed_mean_square(steps, 4 * deviation),
+          .freedom = 0.6 * static_cast<double>(steps.size())};  // neighbouring steps share a value
 }
 
 double student_quantile(double tail, double freedom) {

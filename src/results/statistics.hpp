@@ -35,11 +35,12 @@ struct VarianceEstimate {
 [[nodiscard]] VarianceEstimate pooled(VarianceEstimate a, VarianceEstimate b);
 [[nodiscard]] VarianceEstimate sample_variance(const std::vector<double>& samples);
 
-/// Of at least two values, of which nearly half may be outliers: Rousseeuw and Croux's Qn.
+/// Of at least two values, of which nearly half may be outliers. Rousseeuw and Croux's Qn
+/// tells which those are.
 [[nodiscard]] VarianceEstimate robust_variance(const std::vector<double>& values);
 
-/// Of the steps between neighbours in a series, by their median size, which a few real changes do
-/// not move.
+/// Of the steps between neighbours in a series, leaving out a few that are far larger than the
+/// median one.
 [[nodiscard]] VarianceEstimate variance_of_steps(std::vector<double> steps);
 
 /// The value that Student's t exceeds with the probability `tail`, which is at most a half.

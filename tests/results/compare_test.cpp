@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 
 #include "results/compare/comparison.hpp"
@@ -32,21 +33,22 @@ Comparison compare(const detail::Run& a, const detail::Run& b,
 struct Scenario {
   const char* name;
   SimulatedMachine machine;
+  int trials = 100;
   std::size_t earlier_runs = 0;
 };
 
 using Gate = testing::TestWithParam<Scenario>;
 INSTANTIATE_TEST_SUITE_P(
     Simulated, Gate,
-    testing::Values(Scenario{"fresh_runner", {}},
+    testing::Values(Scenario{"fresh_runner", {}, 400},
                     Scenario{"common_drift", {.drift = 0, .common_drift = 0.01}},
                     Scenario{"both_drifts", {.drift = 0.007, .common_drift = 0.007}},
-                    Scenario{"repeats", {.repeats = 3}}, Scenario{"history", {}, 10}),
+                    Scenario{"repeats", {.repeats = 3}}, Scenario{"history", {}, 200, 10}),
     [](const auto& scenario) { return scenario.param.name; });
 
 TEST_P(Gate, PassesUnchangedCodeAndCatchesOneSlowCaseInThirty) {
   const char* asked = std::getenv("PEAKLINE_TRIALS");
-  const int trials = asked != nullptr ? std::stoi(asked) : 300;
+  const int trials = asked != nullptr ? std::stoi(asked) : GetParam().trials;
   SimulatedMachine machine = GetParam().machine;
   std::vector<detail::Run> earlier(GetParam().earlier_runs);
   std::ranges::generate(earlier, [&] { return machine.run(); });

@@ -27,18 +27,39 @@ struct DeviceEvidence {
   double common_shift = 0;
   double typical_sampling = 0;
   VarianceEstimate spread;
-  VarianceEstimate typical_own;  ///< of the cases that have repeats or a history
+  VarianceEstimate typical_own;  ///< of the cases with repeats or a history, as a prior for each
 };
 
 VarianceEstimate own_drift(const CaseEvidence& evidence) {
   return pooled(evidence.repeats, evidence.history);
 }
 
+/// Its degrees of freedom are many if the cases' drifts differ no more than chance would have them,
+/// and few if they do (empirical Bayes, by the moments of their logarithms).
+VarianceEstimate typical_drift(const std::vector<VarianceEstimate>& drifts) {
+  if (drifts.empty()) {
+    return {};
+  }
+  std::vector<double> unbiased;
+  std::vector<double> logs;
+  std::vector<double> chance;
+  double freedom = 0;
+  for (const VarianceEstimate& own : drifts) {
+    // The median of a variance estimate is this share of its mean.
+    unbiased.push_back(own.variance / std::pow(1 - 2 / (9 * own.freedom), 3));
+    logs.push_back(std::log(std::max(own.variance, squared(least_drift))));
+    chance.push_back(2 / own.freedom + 2 / squared(own.freedom));
+    freedom += own.freedom / 2;
+  }
+  const double unlikeness = std::clamp(sample_variance(logs).variance - mean(chance), 0.05, 0.5);
+  return {.variance = median(unbiased),
+          .freedom = std::min(2 / unlikeness, freedom - drifts[0].freedom / 2)};
+}
+
 DeviceEvidence device_evidence(std::span<const CaseEvidence> cases, bool is_same_model) {
   std::vector<double> changes;
   std::vector<double> samplings;
-  std::vector<double> own_variances;
-  DeviceEvidence device;
+  std::vector<VarianceEstimate> own_drifts;
   for (const CaseEvidence& evidence : cases) {
     if (evidence.is_contended()) {
       continue;
@@ -46,20 +67,21 @@ DeviceEvidence device_evidence(std::span<const CaseEvidence> cases, bool is_same
     changes.push_back(evidence.change);
     samplings.push_back(evidence.sampling_variance);
     if (const VarianceEstimate own = own_drift(evidence); own.freedom > 0) {
-      // The median of a variance estimate is this share of its mean.
-      own_variances.push_back(own.variance / std::pow(1 - 2 / (9 * own.freedom), 3));
-      device.typical_own.freedom += own.freedom / 2;
+      own_drifts.push_back(own);
     }
   }
-  if (!own_variances.empty()) {
-    device.typical_own.variance = median(own_variances);
-  }
+  DeviceEvidence device;
+  device.typical_own = typical_drift(own_drifts);
   if (is_same_model && changes.size() >= fewest_cases_for_spread) {
-    device.common_shift = median(changes);
     device.typical_sampling = median(samplings);
     device.spread = robust_variance(changes);
+    // Less its standard error, which the cases' own intervals cover.
+    const double shift = median(changes);
+    const double error =
+        std::sqrt(1.5 * device.spread.variance / static_cast<double>(changes.size()));
+    device.common_shift = shift - std::clamp(shift, -error, error);
     // A spread that nothing else bears out comes from real changes in many cases.
-    const double most = own_variances.empty()
+    const double most = own_drifts.empty()
                             ? std::max(squared(likely_most_drift), 64 * device.typical_sampling)
                             : 9 * std::max(device.typical_own.variance, squared(least_drift));
     device.spread.variance = std::min(device.spread.variance, most);
@@ -67,21 +89,20 @@ DeviceEvidence device_evidence(std::span<const CaseEvidence> cases, bool is_same
   return device;
 }
 
-/// Repeats follow each other closely and a history may be of calmer days, so a wider spread across
-/// the cases raises them all.
 VarianceEstimate drift_from_own(const VarianceEstimate& own, const DeviceEvidence& device) {
-  const double others = std::clamp(device.typical_own.freedom - own.freedom / 2, 0.0, 20.0);
-  const double typical = device.typical_own.variance;
-  const double shrunk =
-      pooled(own, {.variance = typical, .freedom = std::min(others, 4.0)}).variance;
-  const double raise = device.spread.variance / std::max(typical, squared(least_drift));
-  return {.variance = std::max({own.variance, shrunk, squared(least_drift)}) * std::max(1.0, raise),
-          .freedom = own.freedom + others};
+  const double typical = std::max(device.typical_own.variance, squared(least_drift));
+  const bool stands_out = own.variance > typical * (1 + 4 * std::sqrt(2 / own.freedom));
+  VarianceEstimate drift = stands_out ? own : pooled(own, device.typical_own);
+  // Repeats follow each other closely and a history may be of calmer days, so a spread across the
+  // cases that is clearly wider raises them all.
+  drift.variance = std::max(drift.variance, squared(least_drift)) *
+                   std::max(1.0, device.spread.variance / (1.3 * typical));
+  return drift;
 }
 
 /// A case whose samples scatter more than is typical drifts more too.
 VarianceEstimate drift_from_spread(const CaseEvidence& evidence, const DeviceEvidence& device) {
-  const double excess = std::max(0.0, evidence.sampling_variance - 2 * device.typical_sampling);
+  const double excess = std::max(0.0, evidence.sampling_variance - 2.5 * device.typical_sampling);
   return {.variance = device.spread.variance + 2 * excess, .freedom = device.spread.freedom};
 }
 
