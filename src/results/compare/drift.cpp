@@ -24,6 +24,7 @@ double squared(double value) { return value * value; }
 
 /// What the cases of a device say together. Contended ones are left out.
 struct DeviceEvidence {
+  std::vector<double> changes;
   double common_shift = 0;
   double typical_sampling = 0;
   VarianceEstimate spread;
@@ -71,6 +72,7 @@ DeviceEvidence device_evidence(std::span<const CaseEvidence> cases, bool is_same
     }
   }
   DeviceEvidence device;
+  device.changes = changes;
   device.typical_own = typical_drift(own_drifts);
   if (is_same_model && changes.size() >= fewest_cases_for_spread) {
     device.typical_sampling = median(samplings);
@@ -100,10 +102,22 @@ VarianceEstimate drift_from_own(const VarianceEstimate& own, const DeviceEvidenc
   return drift;
 }
 
+/// A slow case must not widen its own interval. Among many it cannot, and a few need them all.
+double spread_of_others(const CaseEvidence& evidence, const DeviceEvidence& device) {
+  const std::size_t count = device.changes.size();
+  if (evidence.is_contended() || count < 2 * fewest_cases_for_spread || count > 100) {
+    return device.spread.variance;
+  }
+  std::vector<double> others = device.changes;
+  others.erase(std::ranges::find(others, evidence.change));
+  return std::min(robust_variance(others).variance, device.spread.variance);
+}
+
 /// A case whose samples scatter more than is typical drifts more too.
 VarianceEstimate drift_from_spread(const CaseEvidence& evidence, const DeviceEvidence& device) {
   const double excess = std::max(0.0, evidence.sampling_variance - 2.5 * device.typical_sampling);
-  return {.variance = device.spread.variance + 2 * excess, .freedom = device.spread.freedom};
+  return {.variance = spread_of_others(evidence, device) + 2 * excess,
+          .freedom = device.spread.freedom};
 }
 
 DriftSource source_of(const CaseEvidence& evidence, const DeviceEvidence& device) {
@@ -116,7 +130,8 @@ DriftSource source_of(const CaseEvidence& evidence, const DeviceEvidence& device
 
 /// Large drift comes from interference, whose tails are heavier than a normal distribution's.
 double freedom_for_tails(const VarianceEstimate& drift) {
-  return std::min(drift.freedom, std::max(least_freedom, 0.02 / drift.variance));
+  constexpr double heaviest = 5;
+  return std::min(drift.freedom, std::max(heaviest, 0.02 / drift.variance));
 }
 
 ChangeBounds bound_change(const CaseEvidence& evidence, const DeviceEvidence& device,
