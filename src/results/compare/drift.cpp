@@ -144,8 +144,9 @@ ChangeBounds bound_change(const CaseEvidence& evidence, const DeviceEvidence& de
   drift.variance = std::max({drift.variance, evidence.sampling_variance, squared(least_drift)});
   const double deviation = std::sqrt(drift.variance);
   const double freedom = freedom_for_tails(drift) + 1e-9;
-  const double half =
-      deviation * student_quantile(family_tail / static_cast<double>(case_count), freedom);
+  constexpr double widest = 20;  // as good as unbounded, and its exponential is finite
+  const double half = std::min(
+      widest, deviation * student_quantile(family_tail / static_cast<double>(case_count), freedom));
 
   // A shift of every case may be the machine's or the code's. The bounds cover both readings, up
   // to what drift could do.
