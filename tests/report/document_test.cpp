@@ -72,6 +72,16 @@ TEST(ReportOverview, NeverComparesFiguresInDifferentUnits) {
               AllOf(HasSubstr("No two devices"), Not(HasSubstr("★"))));
 }
 
+TEST(ReportOverview, LeavesOutAnIdleDeviceAndNamesOneThatWasGivenUp) {
+  Runs runs{sample_run()};
+  runs[0].devices.push_back(runs[0].devices[0]);
+  runs[0].devices[1].id = "cuda:1";
+  EXPECT_THAT(page_of(runs), Not(HasSubstr("cuda:1")));
+  runs[0].devices[1].error = "it hung";
+  EXPECT_THAT(page_of(runs),
+              AllOf(HasSubstr("cuda:1 | GIVEN UP | it hung |"), HasSubstr("cut short")));
+}
+
 TEST(ReportMachines, StandSideBySideWithTheirDifferencesMarked) {
   Runs runs{run_on_day(1, 1e-3), run_on_day(2, 1e-3)};
   runs[0].system.emplace_back("kernel", "6.1");

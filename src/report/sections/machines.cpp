@@ -113,7 +113,8 @@ Chapter machines_chapter(const Survey& survey) {
     blocks.emplace_back(std::move(differing));
   }
   if (!shared.entries.empty()) {
-    blocks.emplace_back(Paragraph{is_one ? survey.setups[0].label() : "What they have in common:"});
+    blocks.emplace_back(Paragraph{is_one ? "The device is " + survey.setups[0].label() + "."
+                                         : "What they have in common:"});
     blocks.emplace_back(std::move(shared));
   }
   if (blocks.empty() && !survey.setups.empty()) {

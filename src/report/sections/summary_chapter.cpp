@@ -96,13 +96,17 @@ void add_rank_findings(const Survey& survey, const Ranking& ranking, std::vector
   const Rank& second = ranking.ranks[1];
   const double lead = first.mean_share / second.mean_share;
   const std::string basis = ranking.common == 1
-                                ? "In the one case in common"
+                                ? "In the overview's one common case"
                                 : fmt::format("By geometric mean over {} cases", ranking.common);
   std::string margins =
       fmt::format("{}, the first scores {} the second ({})", basis, ratio_text(lead), name(second));
   if (const Rank& last = ranking.ranks.back(); &last != &second) {
     margins += fmt::format(", and {} the last ({})", ratio_text(first.mean_share / last.mean_share),
                            name(last));
+  }
+  if (ranking.ranks.size() < survey.setups.size()) {
+    margins += fmt::format(". Only the {} of {} that ran the same cases are ranked",
+                           ranking.ranks.size(), survey.setups.size());
   }
   findings.push_back(
       linked(words(lead < 1 + default_threshold

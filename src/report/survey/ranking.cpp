@@ -8,7 +8,10 @@
 namespace peakline::detail::report {
 namespace {
 
-constexpr std::size_t most_cases_in_full = 24;
+/// One case each says too little where benchmarks are few.
+std::size_t most_cases_in_full(std::size_t benchmarks) {
+  return benchmarks <= 4 ? 60 : std::max<std::size_t>(24, benchmarks);
+}
 
 /// The case that most set-ups have a figure for; of those the first kind, at its largest.
 const CaseReadings& main_case(const Topic& topic) {
@@ -100,7 +103,7 @@ Ranking rank_setups(const Survey& survey) {
     cases += topic.cases.size();
   }
   Ranking ranking;
-  ranking.has_every_case = cases <= std::max(most_cases_in_full, survey.topics.size());
+  ranking.has_every_case = cases <= most_cases_in_full(survey.topics.size());
   for (const Topic& topic : survey.topics) {
     const CaseReadings* only = ranking.has_every_case ? nullptr : &main_case(topic);
     for (const CaseReadings& readings : topic.cases) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
+#include <set>
 #include <utility>
 
 #include "report/survey/groups.hpp"
@@ -105,8 +106,15 @@ SetupIndex find_setups(const std::vector<const Run*>& runs, const std::vector<st
   std::vector<Sighting> sightings;
   for (const Run* run : runs) {
     const DeviceModels models = device_models(*run);
+    std::set<std::string_view> measured;
+    for (const Result& result : run->results) {
+      measured.insert(result.device);
+    }
     for (const DeviceRecord& device : run->devices) {
-      sightings.push_back({run, &device, models.at(device.id)});
+      // Some tools list every device in the machine, measured or not.
+      if (measured.contains(device.id) || !device.error.empty()) {
+        sightings.push_back({run, &device, models.at(device.id)});
+      }
     }
   }
   SetupIndex index;

@@ -157,7 +157,9 @@ Survey survey_of(const std::vector<Run>& runs, const std::vector<std::string>& a
   for (const Run* run : survey.runs) {
     std::map<std::string_view, std::size_t> setup_by_id;
     for (const DeviceRecord& device : run->devices) {
-      setup_by_id[device.id] = index.place_of.at(&device);
+      if (const auto place = index.place_of.find(&device); place != index.place_of.end()) {
+        setup_by_id[device.id] = place->second;
+      }
     }
     for (const Result& result : run->results) {
       readings.push_back({.result = &result, .run = run, .setup = setup_by_id.at(result.device)});
