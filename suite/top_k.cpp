@@ -139,8 +139,8 @@ Mismatch TopK<T>::check(Stream& stream) const {
 
 void register_top_k(Registry& registry) {
   registry
-      .benchmark<TopK>("top_k", Types<float, double, std::int32_t, std::uint32_t, std::int64_t,
-                                      std::uint64_t>{})
+      .benchmark<TopK>(
+          "top_k", Types<float, double, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t>{})
       .summary("The k largest elements of each row, with their indices")
       .counts("an input element")
       .axis(keys_axis())

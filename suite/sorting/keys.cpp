@@ -30,7 +30,8 @@ Axis keys_axis() {
       return sizes;
     }
     if (effort == Effort::full) {
-      std::erase_if(sizes, [](const Value& size) { return std::get<std::int64_t>(size) > 1 << 22; });
+      std::erase_if(sizes,
+                    [](const Value& size) { return std::get<std::int64_t>(size) > 1 << 22; });
       return sizes;
     }
     return effort == Effort::quick ? std::vector<Value>{1 << 16}

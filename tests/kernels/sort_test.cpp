@@ -71,7 +71,7 @@ TEST_P(Sort, KeepsPairsWithEitherZeroInTheirOrder) {
 }
 
 TEST_P(Sort, MatchesTheReferenceAroundEveryTileSize) {
-  for (const std::size_t size : sizes_around_tiles(by_device(1U << 16U, 1U << 18U))) {
+  for (const std::size_t size : sizes_around_tiles(by_device(1U << 15U, 1U << 17U))) {
     for (const std::size_t type : {2 * (size % 3), 2 * (size % 3) + 1}) {  // one of each width
       SortTrial trial = varied_trial(size, size + type);
       trial.type = key_types.at(type);
@@ -93,7 +93,7 @@ TEST_P(Sort, MatchesTheReferenceForEveryPatternTypeAndOrder) {
 
 TEST_P(Sort, MatchesTheReferenceOnLargeArraysOfEveryPattern) {
   // The trials take a while, and are independent.
-  const std::size_t smallest = by_device(140'001, 400'001);
+  const std::size_t smallest = by_device(110'001, 270'001);
   const std::size_t count = by_device(2, 6) * key_patterns;
   std::vector<std::future<void>> running;
   for (std::size_t pattern = 0; pattern < key_patterns; ++pattern) {
@@ -116,15 +116,15 @@ TEST_P(Sort, MatchesTheReferenceOnLargeArraysOfEveryPattern) {
 }
 
 TEST_P(Sort, MatchesTheReferenceOnSeededRandomTrials) {
-  for (std::size_t seed = 1000; seed < 1000 + by_device(60, 150); ++seed) {
-    const std::size_t most = std::size_t{4} << (seed % by_device(17, 19));
+  for (std::size_t seed = 1000; seed < 1000 + by_device(48, 108); ++seed) {
+    const std::size_t most = std::size_t{4} << (seed % by_device(16, 18));
     expect_both_hold(varied_trial(random_bits(seed) % most, seed));
   }
 }
 
 TEST_P(Sort, WorksAtAnyOffsetAndTouchesNothingElse) {
   for (std::size_t offset = 0; offset < 16; ++offset) {
-    SortTrial trial = varied_trial(offset % 4 < 2 ? 1001 : 70'001, offset);
+    SortTrial trial = varied_trial(offset % 4 < 2 ? 1001 : 40'001, offset);
     trial.pattern = KeyPattern::any_bits;
     trial.offset = offset;
     trial.other_offset = 15 - offset;

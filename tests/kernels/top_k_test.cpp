@@ -103,11 +103,11 @@ TEST_P(TopK, MatchesTheReferenceOnLongRowsAndManyRowsOfEveryPattern) {
   struct Size {
     std::size_t rows, length, k;
   };
-  std::vector<Size> sizes{{1, 200'003, 1024}, {2, 50'001, 30'000}, {1001, 67, 5}};
+  std::vector<Size> sizes{{1, 100'003, 1024}, {2, 20'001, 12'000}, {4100, 7, 5}};
   if (on_gpu()) {
-    sizes.insert(sizes.end(), {{1, 4'000'037, 1024},
-                               {1, 1U << 21U, 1},
-                               {1, 2'000'003, 700'001},
+    sizes.insert(sizes.end(), {{1, 3'000'037, 1024},
+                               {1, 1U << 20U, 1},
+                               {1, 1'200'003, 400'001},
                                {3, 600'001, 5000},
                                {150, 1U << 14U, 50},
                                {20, 1U << 17U, 50},

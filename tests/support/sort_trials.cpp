@@ -39,7 +39,8 @@ std::uint64_t hard_key(KeyPattern pattern, std::size_t bits, std::size_t index) 
   const std::uint64_t any = random_bits(index) & all;
   const std::uint64_t choice = random_bits(~index) >> 8U;
   const std::uint64_t infinity = bits == 32 ? 0x7F800000U : 0x7FF0000000000000U;
-  const std::array<std::uint64_t, 6> magnitudes{0, 1, infinity - 1, infinity, infinity + 1, all / 2};
+  const std::array<std::uint64_t, 6> magnitudes{0,      1, infinity - 1, infinity, infinity + 1,
+                                                all / 2};
   switch (pattern) {
     case KeyPattern::extremes: return magnitudes.at(choice % 6) | (any & ~(all / 2));
     case KeyPattern::one_heavy: return choice % 10 == 0 ? any : all / 3;
@@ -197,7 +198,8 @@ testing::AssertionResult sort_holds(Stream& stream, const SortTrial& trial,
   const std::size_t width = detail::size_of(trial.type);
   const Words keys = make_keys(trial);
   const Guarded input(stream, keys, width, trial.offset);
-  const Guarded apart(stream, Words(trial.in_place ? 0 : keys.size(), 7), width, trial.other_offset);
+  const Guarded apart(stream, Words(trial.in_place ? 0 : keys.size(), 7), width,
+                      trial.other_offset);
   const Guarded& output = trial.in_place ? input : apart;
   if (run) {
     run(stream, {trial.type, input.bytes(), output.bytes(), trial.order});
@@ -223,7 +225,8 @@ testing::AssertionResult sort_pairs_holds(Stream& stream, const SortTrial& trial
   const Guarded key_array(stream, keys, detail::size_of(trial.type), trial.offset);
   const Guarded value_array(stream, values, trial.value_size, trial.other_offset);
   if (run) {
-    run(stream, {trial.type, key_array.bytes(), value_array.bytes(), trial.value_size, trial.order});
+    run(stream,
+        {trial.type, key_array.bytes(), value_array.bytes(), trial.value_size, trial.order});
   } else {
     detail::sort_pairs(stream, trial.type, key_array.bytes(), value_array.bytes(), trial.value_size,
                        trial.order);

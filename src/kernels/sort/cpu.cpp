@@ -1,13 +1,11 @@
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <numeric>
 #include <span>
 #include <utility>
 
 #include "kernels/sort/cpu_radix.hpp"
+#include "kernels/sort/cpu_skew.hpp"
 #include "kernels/sort/sort.hpp"
 #include "runtime/cpu/stream.hpp"
 #include "runtime/cpu/threads.hpp"
@@ -18,8 +16,7 @@ namespace {
 
 /// A bucket of this size and its copy fit a core's second-level cache together.
 constexpr std::size_t cached_bytes = std::size_t{192} << 10U;
-constexpr std::size_t least_share = std::size_t{16} << 10U;  // keys worth waking a thread for
-constexpr std::size_t least_for_two_passes = 2048;           // fewer do not repay the counters
+constexpr std::size_t least_for_two_passes = 2048;  // fewer do not repay the counters
 constexpr std::size_t most_to_insert = 24;
 
 /// Partitions by the leading digit that varies, back and forth between the scratch memory and the
@@ -42,11 +39,14 @@ class CpuSorter {
 
  public:
   CpuSorter(CpuStream& stream, KeyCode<Bits> code, Array output, std::size_t count)
-      : code_(code), output_(output), count_(count), threads_(shares_of(count, cpu::thread_count())) {
+      : code_(code),
+        output_(output),
+        count_(count),
+        threads_(shares_of(count, cpu::thread_count())) {
     const std::size_t counts_bytes = threads_ * sizeof(DigitCounts);
     const std::size_t keys_bytes = round_up(count * sizeof(Bits), 64);
-    auto* memory = stream.scratch<std::byte>(counts_bytes + keys_bytes +
-                                             count * (item_bytes - sizeof(Bits)));
+    auto* memory =
+        stream.scratch<std::byte>(counts_bytes + keys_bytes + count * (item_bytes - sizeof(Bits)));
     counts_ = reinterpret_cast<DigitCounts*>(memory);
     scratch_ = {reinterpret_cast<Bits*>(memory + counts_bytes),
                 reinterpret_cast<Value*>(memory + counts_bytes + keys_bytes)};
@@ -56,6 +56,8 @@ class CpuSorter {
     const Bucket all{.home = input, .count = count_, .bits = 8 * sizeof(Bits)};
     if (threads_ == 1) {
       sort_alone(all);
+    } else if (!Array::has_values && is_skewed(all)) {
+      PivotSorter(code_, scratch_.keys, output_.keys, threads_).sort(input.keys, count_);
     } else {
       partition_and_sort(all, {counts_, threads_});
     }
@@ -63,28 +65,14 @@ class CpuSorter {
 
  private:
   static std::size_t shares_of(std::size_t count, std::size_t threads) {
-    return std::clamp<std::size_t>(count / least_share, 1, threads);
-  }
-
-  static unsigned width_of(std::uint64_t bits) { return 64 - unsigned(std::countl_zero(bits)); }
-
-  /// Calls `body(share, first, count)`, on a thread each.
-  template <class Body>
-  static void for_each_share(std::size_t count, std::size_t shares, const Body& body) {
-    if (shares == 1) {
-      body(0, 0, count);
-      return;
-    }
-    for_each_in_turn(shares, [&](std::size_t share) {
-      const std::size_t first = count * share / shares;
-      body(share, first, count * (share + 1) / shares - first);
-    });
+    return std::clamp<std::size_t>(count / least_cpu_share, 1, threads);
   }
 
   /// The leading digit of `varying` bits. Keys alone stop at cached buckets; pairs go on to single
   /// items, since the in-cache sort for keys is not stable.
   static Digit leading_digit(std::size_t count, Bits varying) {
-    const std::size_t wanted = count <= cached_items && Array::has_values ? count / 2 : count / 4096;
+    const std::size_t wanted =
+        count <= cached_items && Array::has_values ? count / 2 : count / 4096;
     const unsigned top = width_of(varying);
     const unsigned bits = std::min({top, std::max(width_of(wanted), 4U), widest_cpu_digit});
     return {.shift = top - bits, .bits = bits};
@@ -133,7 +121,11 @@ class CpuSorter {
     if (digit.bits != 0) {
       const Bucket parted{target, bucket.first, bucket.count, digit.shift};
       const auto ends = std::span<const std::size_t>(counts.back()).first(digit.buckets());
-      counts.size() == 1 ? sort_parts_alone(parted, ends) : sort_parts_together(parted, ends);
+      if (counts.size() == 1) {
+        sort_parts_alone(parted, ends);
+      } else {
+        sort_parts_together(parted, ends);
+      }
     }
   }
 
@@ -145,7 +137,7 @@ class CpuSorter {
       const std::size_t first = index == 0 ? parted.first : ends[index - 1];
       return Bucket{parted.home, first, ends[index] - first, parted.bits};
     };
-    const std::size_t most_alone = std::max(parted.count / (4 * threads_), 4 * least_share);
+    const std::size_t most_alone = std::max(parted.count / (4 * threads_), 4 * least_cpu_share);
     for_each_in_turn(shared_ends.size(), [&](std::size_t index) {
       if (const Bucket own = part(index); own.count <= most_alone) {
         sort_alone(own);
@@ -182,8 +174,8 @@ class CpuSorter {
     } else if (is_cached && bucket.count >= least_for_two_passes &&
                bucket.bits <= 2 * widest_cpu_digit) {
       sort_in_two_passes(bucket);
-    } else if (!Array::has_values && bucket.count <= 2 * cached_items) {
-      sort_by_vqsort(bucket);
+    } else if (!Array::has_values && (bucket.count <= 2 * cached_items || is_skewed(bucket))) {
+      sort_by_vqsort(code_, bucket.items().keys, output_.keys + bucket.first, bucket.count);
     } else {
       DigitCounts counts;
       partition_and_sort(bucket, {&counts, 1});
@@ -215,14 +207,8 @@ class CpuSorter {
     }
   }
 
-  void sort_by_vqsort(const Bucket& bucket) const {
-    static thread_local const hwy::Sorter vqsort;
-    const Bits* keys = bucket.items().keys;
-    Bits* codes = output_.keys + bucket.first;
-    const KeyCode<Bits> code = code_;
-    std::transform(keys, keys + bucket.count, codes, [=](Bits key) { return code.encode(key); });
-    vqsort(codes, bucket.count, hwy::SortAscending());
-    std::transform(codes, codes + bucket.count, codes, [=](Bits own) { return code.decode(own); });
+  [[nodiscard]] bool is_skewed(const Bucket& bucket) const {
+    return CodeSample(code_, bucket.items().keys, bucket.count).is_skewed();
   }
 
   KeyCode<Bits> code_;

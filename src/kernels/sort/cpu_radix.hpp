@@ -1,19 +1,43 @@
 #pragma once
 
-// The CPU's loops over keys, each for one thread.
+// The loops over keys that the CPU's sorts are made of.
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include "kernels/sort/key_code.hpp"
+#include "runtime/cpu/threads.hpp"
 
 namespace peakline::detail {
 
 /// 2^11 places to write to, a cache line each, still fit the second-level cache.
 inline constexpr unsigned widest_cpu_digit = 11;
 using DigitCounts = std::array<std::size_t, std::size_t{1} << widest_cpu_digit>;
+
+/// Keys worth waking a thread for.
+inline constexpr std::size_t least_cpu_share = std::size_t{16} << 10U;
+
+[[nodiscard]] inline unsigned width_of(std::uint64_t bits) {
+  return 64 - static_cast<unsigned>(std::countl_zero(bits));
+}
+
+/// Calls `body(share, first, count)`, on a thread each.
+template <class Body>
+void for_each_share(std::size_t count, std::size_t shares, const Body& body) {
+  if (shares == 1) {
+    body(0, 0, count);
+    return;
+  }
+  for_each_in_turn(shares, [&](std::size_t share) {
+    const std::size_t first = count * share / shares;
+    body(share, first, count * (share + 1) / shares - first);
+  });
+}
 
 struct Digit {
   unsigned shift = 0;

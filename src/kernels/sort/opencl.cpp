@@ -54,7 +54,8 @@ void radix_sort(Stream& stream, KeyCode<Bits> code, const Bytes& input, KeysAndV
                                   memory.subspan(table_bytes + keys_bytes, output.values.size())};
 
   const std::string options = sort_options(sizeof(Bits), value_size, shape);
-  const opencl::Kernel count_digits(stream.device(), embedded::sort_source, "count_digits", options);
+  const opencl::Kernel count_digits(stream.device(), embedded::sort_source, "count_digits",
+                                    options);
   const opencl::Kernel scatter(stream.device(), embedded::sort_source, "scatter", options);
   KeysAndValues<Bits> from{Span<Bits>(input), output.values};
   for (std::uint32_t shift = 0; shift < 8 * sizeof(Bits); shift += digit_bits) {

@@ -22,11 +22,14 @@ struct RadixShape {
   [[nodiscard]] constexpr std::size_t tile_size() const { return group_size * items; }
 };
 
-/// Its tile of 64-bit keys fits the 32 KiB of local memory that OpenCL 1.2 guarantees.
-inline constexpr RadixShape gpu_radix_shape{.group_size = 256, .items = 13, .tiles = 8, .enough_groups = 2048};
+/// Its tile of 64-bit keys fits the 32 KiB of local memory that OpenCL 1.2 guarantees. On an H100,
+/// 2^28 32-bit keys took 10.0 ms; 10.5 with 1 tile, 11.0 with 8, and 12.0 with 512 work items.
+inline constexpr RadixShape gpu_radix_shape{
+    .group_size = 256, .items = 13, .tiles = 2, .enough_groups = 2048};
 
 /// A CPU runs a work group on one thread, so one work item with a long loop suits it.
-inline constexpr RadixShape cpu_radix_shape{.group_size = 1, .items = 1, .tiles = 1U << 16U, .enough_groups = 64};
+inline constexpr RadixShape cpu_radix_shape{
+    .group_size = 1, .items = 1, .tiles = 1U << 16U, .enough_groups = 64};
 
 [[nodiscard]] inline const RadixShape& radix_shape_for(const DeviceInfo& device) {
   return device.is_cpu ? cpu_radix_shape : gpu_radix_shape;

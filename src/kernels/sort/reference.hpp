@@ -8,8 +8,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <numeric>
 #include <peakline/sort.hpp>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "kernels/operators.hpp"
@@ -53,12 +54,17 @@ template <class Key>
 template <class Key>
 [[nodiscard]] std::vector<std::uint64_t> reference_places(const Key* keys, std::size_t count,
                                                           Order order) {
-  std::vector<std::uint64_t> places(count);
-  std::iota(places.begin(), places.end(), 0);
-  std::stable_sort(places.begin(), places.end(), [&](std::uint64_t a, std::uint64_t b) {
-    return order == Order::ascending ? ranks_below(keys[a], keys[b])
-                                     : ranks_below(keys[b], keys[a]);
+  using Entry = std::pair<Key, std::uint64_t>;
+  std::vector<Entry> entries(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    entries[i] = {keys[i], i};
+  }
+  std::stable_sort(entries.begin(), entries.end(), [order](const Entry& a, const Entry& b) {
+    return order == Order::ascending ? ranks_below(a.first, b.first)
+                                     : ranks_below(b.first, a.first);
   });
+  std::vector<std::uint64_t> places(count);
+  std::ranges::transform(entries, places.begin(), &Entry::second);
   return places;
 }
 

@@ -23,7 +23,8 @@ uint stretch_length(uint stretch, ulong count) {
 size_t entry_of(uint digit) { return digit * get_num_groups(0) + get_group_id(0); }
 
 GROUP_KERNEL void count_digits(global const KEY* keys, ulong keys_first, ulong count, uint stretch,
-                               global uint* table, ulong table_first, uint shift, uint value_size, CODE_PARAMETERS) {
+                               global uint* table, ulong table_first, uint shift, uint value_size,
+                               CODE_PARAMETERS) {
   local uint counts[BUCKETS];
   const Pass pass = {CODE_ARGUMENTS, value_size != 0, shift};
   const uint length = stretch_length(stretch, count);
@@ -130,8 +131,8 @@ void sort_by_nibble(local uint* tags, local uint* counters, uint shift) {
 }
 
 // For this work item's sorted tags: their places in the tile, and in the output. Advances `next`.
-void find_places(local const uint* tags, local uint* next, local uint* offsets,
-                 uint* sources, uint* targets) {
+void find_places(local const uint* tags, local uint* next, local uint* offsets, uint* sources,
+                 uint* targets) {
   uint run_ends = 0;
 #pragma unroll
   for (uint i = 0; i < ITEMS; ++i) {
@@ -156,23 +157,23 @@ void find_places(local const uint* tags, local uint* next, local uint* offsets,
 }
 
 // Through local memory, so that both the loads and the stores are of neighbours.
-#define DEFINE_MOVE(name, T)                                                                 \
-  void name(global const T* from, global T* to, uint length, local T* stage,                 \
-            const uint* sources, const uint* targets) {                                      \
-    T own[ITEMS];                                                                            \
-    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {                                     \
-      own[i] = from[min(i * GROUP_SIZE + (uint)get_local_id(0), length - 1)];                \
-    }                                                                                        \
-    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {                                     \
-      stage[i * GROUP_SIZE + get_local_id(0)] = own[i];                                      \
-    }                                                                                        \
-    barrier(CLK_LOCAL_MEM_FENCE);                                                            \
-    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {                                     \
-      if (i * GROUP_SIZE + (uint)get_local_id(0) < length) {                                 \
-        to[targets[i]] = stage[sources[i]];                                                  \
-      }                                                                                      \
-    }                                                                                        \
-    barrier(CLK_LOCAL_MEM_FENCE);                                                            \
+#define DEFINE_MOVE(name, T)                                                                      \
+  void name(global const T* from, global T* to, uint length, local T* stage, const uint* sources, \
+            const uint* targets) {                                                                \
+    T own[ITEMS];                                                                                 \
+    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {                                          \
+      own[i] = from[min(i * GROUP_SIZE + (uint)get_local_id(0), length - 1)];                     \
+    }                                                                                             \
+    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {                                          \
+      stage[i * GROUP_SIZE + get_local_id(0)] = own[i];                                           \
+    }                                                                                             \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                 \
+    _Pragma("unroll") for (uint i = 0; i < ITEMS; ++i) {                                          \
+      if (i * GROUP_SIZE + (uint)get_local_id(0) < length) {                                      \
+        to[targets[i]] = stage[sources[i]];                                                       \
+      }                                                                                           \
+    }                                                                                             \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                 \
   }
 DEFINE_MOVE(move_keys, KEY)
 DEFINE_MOVE(move_values, VALUE)
@@ -183,7 +184,8 @@ GROUP_KERNEL void scatter(global const KEY* keys, ulong keys_first, global KEY* 
                           ulong keys_out_first, global const uchar* value_bytes,
                           ulong values_offset, global uchar* value_bytes_out,
                           ulong values_out_offset, ulong count, uint stretch,
-                          global const uint* table, ulong table_first, uint shift, uint value_size, CODE_PARAMETERS) {
+                          global const uint* table, ulong table_first, uint shift, uint value_size,
+                          CODE_PARAMETERS) {
   local uint next[BUCKETS];
   const Pass pass = {CODE_ARGUMENTS, value_size != 0, shift};
   const uint length = stretch_length(stretch, count);

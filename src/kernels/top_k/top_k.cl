@@ -2,9 +2,9 @@
 // up to it are written out. Each work group takes one stretch of one row.
 
 typedef struct {
-  ulong rank;     // the bound on the winners; bits that are not yet decided are ones
-  uint index;     // and on those that tie with it
-  uint wanted;    // of the elements that match the decided bits; 0 once all of them win
+  ulong rank;   // the bound on the winners; bits that are not yet decided are ones
+  uint index;   // and on those that tie with it
+  uint wanted;  // of the elements that match the decided bits; 0 once all of them win
   uint written;
   uint unused;
   uint counts[BUCKETS];
@@ -82,7 +82,8 @@ GROUP_KERNEL void count_matches(global const KEY* keys, ulong keys_first, uint r
 }
 
 // A work group a row.
-GROUP_KERNEL void decide_digit(global Search* searches, ulong searches_first, uint of_index, uint shift) {
+GROUP_KERNEL void decide_digit(global Search* searches, ulong searches_first, uint of_index,
+                               uint shift) {
   local uint counts[BUCKETS];
   global Search* search = searches + searches_first + get_group_id(0);
   for (uint digit = get_local_id(0); digit < BUCKETS; digit += GROUP_SIZE) {

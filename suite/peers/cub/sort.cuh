@@ -19,36 +19,35 @@ template <class T>
 std::function<void(Stream&)> prepare_cub_sort(Sort<T>& job, Case& setup) {
   const std::size_t count = job.keys.size();
   require_32_bit_count(count);
-  return timed_cub_call(
-      setup, count,
-      [&job, count, spare = setup.scratch<T>(count).data()](void* storage, std::size_t& bytes, auto,
-                                                            cudaStream_t stream) {
-        cub::DoubleBuffer<T> keys(job.keys.data(), spare);
-        const cudaError_t status = cub::DeviceRadixSort::SortKeys(
-            storage, bytes, keys, static_cast<std::uint32_t>(count), 0, 8 * sizeof(T), stream);
-        job.sorted_keys = cuda_span(keys.Current(), count);
-        return status;
-      });
+  return timed_cub_call(setup, count,
+                        [&job, count, spare = setup.scratch<T>(count).data()](
+                            void* storage, std::size_t& bytes, auto, cudaStream_t stream) {
+                          cub::DoubleBuffer<T> keys(job.keys.data(), spare);
+                          const cudaError_t status = cub::DeviceRadixSort::SortKeys(
+                              storage, bytes, keys, static_cast<std::uint32_t>(count), 0,
+                              8 * sizeof(T), stream);
+                          job.sorted_keys = cuda_span(keys.Current(), count);
+                          return status;
+                        });
 }
 
 template <class T, class Value>
 std::function<void(Stream&)> prepare_cub_sort(Sort<T>& job, Places<Value>& places, Case& setup) {
   const std::size_t count = job.keys.size();
   require_32_bit_count(count);
-  return timed_cub_call(
-      setup, count,
-      [&job, &places, count, spare_keys = setup.scratch<T>(count).data(),
-       spare_values = setup.scratch<Value>(count).data()](void* storage, std::size_t& bytes, auto,
-                                                          cudaStream_t stream) {
-        cub::DoubleBuffer<T> keys(job.keys.data(), spare_keys);
-        cub::DoubleBuffer<Value> values(places.values.data(), spare_values);
-        const cudaError_t status = cub::DeviceRadixSort::SortPairs(
-            storage, bytes, keys, values, static_cast<std::uint32_t>(count), 0, 8 * sizeof(T),
-            stream);
-        job.sorted_keys = cuda_span(keys.Current(), count);
-        places.sorted_values = cuda_span(values.Current(), count);
-        return status;
-      });
+  return timed_cub_call(setup, count,
+                        [&job, &places, count, spare_keys = setup.scratch<T>(count).data(),
+                         spare_values = setup.scratch<Value>(count).data()](
+                            void* storage, std::size_t& bytes, auto, cudaStream_t stream) {
+                          cub::DoubleBuffer<T> keys(job.keys.data(), spare_keys);
+                          cub::DoubleBuffer<Value> values(places.values.data(), spare_values);
+                          const cudaError_t status = cub::DeviceRadixSort::SortPairs(
+                              storage, bytes, keys, values, static_cast<std::uint32_t>(count), 0,
+                              8 * sizeof(T), stream);
+                          job.sorted_keys = cuda_span(keys.Current(), count);
+                          places.sorted_values = cuda_span(values.Current(), count);
+                          return status;
+                        });
 }
 
 /// Each pair of types costs seconds to compile, so only unsigned keys get 64-bit values.
