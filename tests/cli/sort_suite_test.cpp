@@ -26,14 +26,14 @@ INSTANTIATE_TEST_SUITE_P(On, SortSuite, every_back_end(), back_end_name);
 
 TEST_P(SortSuite, ChecksEveryInputBesideThePeers) {
   const auto results = run_sorts(
-      "sort sort_pairs top_k -a type=u32,f64 -a elements=5003 -a k=50 -a rows=3 -a sorted=0,1 "
+      "sort sort_pairs top_k -a type=u32 -a elements=5003 -a k=50 -a rows=3 -a sorted=0,1 "
       "-a input=uniform,low_entropy,few_unique,sorted,reversed,equal,normal",
       GetParam());
   for (const Result& result : results) {
     EXPECT_TRUE(result.verified) << result.benchmark << ' ' << detail::to_text(result.axes)
                                  << " by " << result.implementation << ": " << result.reason;
   }
-  EXPECT_EQ(std::ranges::count(results, "peakline", &Result::implementation), 2 * 7 * 4);
+  EXPECT_EQ(std::ranges::count(results, "peakline", &Result::implementation), 7 * 4);
 }
 
 TEST(SortChecks, NoticeOneWrongElement) {

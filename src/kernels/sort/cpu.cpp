@@ -79,7 +79,8 @@ class CpuSorter {
   }
 
   /// Counts each share's digits. A sample suggests the digit, and the count shows if it was wrong.
-  Digit count_leading_digit(const Bucket& bucket, std::span<DigitCounts> counts) const {
+  [[nodiscard]] Digit count_leading_digit(const Bucket& bucket,
+                                          std::span<DigitCounts> counts) const {
     const Array items = bucket.items();
     const Bits sample = items.varying_bits(code_, bucket.count, *items.keys, bucket.count / 16 + 1);
     for (Digit digit = leading_digit(bucket.count, sample);;) {

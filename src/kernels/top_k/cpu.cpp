@@ -85,14 +85,14 @@ class CpuSelector {
     const std::size_t parts = std::min(threads, call_.length / std::max(least_part, 4 * call_.k));
     const std::size_t room = std::min(call_.length, 2 * call_.k + 4 * losers_block);
     if (parts > call_.rows) {
-      Candidate* buffers = stream.scratch<Candidate>(parts * room);
+      auto* buffers = stream.scratch<Candidate>(parts * room);
       for (std::size_t row = 0; row < call_.rows; ++row) {
         select_in_parts(row, parts, buffers, room);
       }
       return;
     }
     const std::size_t team = std::min(threads, call_.rows);
-    Candidate* buffers = stream.scratch<Candidate>(team * room);
+    auto* buffers = stream.scratch<Candidate>(team * room);
     run_team(team, [&](std::size_t thread, std::size_t running) {
       Candidate* own = buffers + thread * room;
       for (std::size_t row = call_.rows * thread / running;
