@@ -31,13 +31,17 @@ void throw_out_of_memory(const DeviceInfo& device, double wanted_bytes,
                                 format_bytes(static_cast<double>(available_bytes))));
 }
 
+std::size_t bytes_that_fit(const DeviceInfo& device, std::size_t count, std::size_t element_size) {
+  if (count > device.largest_buffer_bytes / element_size) {
+    throw_out_of_memory(device, static_cast<double>(count) * static_cast<double>(element_size),
+                        device.largest_buffer_bytes);
+  }
+  return count * element_size;
+}
+
 Allocation allocate(const Device& device, std::size_t count, std::size_t element_size) {
   const DeviceInfo& info = device.info();
-  if (count > info.largest_buffer_bytes / element_size) {
-    throw_out_of_memory(info, static_cast<double>(count) * static_cast<double>(element_size),
-                        info.largest_buffer_bytes);
-  }
-  const std::size_t bytes = count * element_size;
+  const std::size_t bytes = bytes_that_fit(info, count, element_size);
   std::shared_ptr<void> owner = bytes == 0 ? nullptr : device.impl().allocate(bytes);
   return {.bytes = {info.backend, owner.get(), 0, bytes}, .owner = std::move(owner)};
 }

@@ -1,10 +1,12 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
+#include <peakline/allocator.hpp>
 #include <peakline/cpu.hpp>
 #include <peakline/error.hpp>
 
 #include "runtime/backend.hpp"
+#include "runtime/cpu/address_space.hpp"
 #include "runtime/cpu/host_memory.hpp"
 #include "runtime/cpu/stream.hpp"
 #include "runtime/cpu/topology.hpp"
@@ -14,7 +16,6 @@
 namespace peakline::detail {
 namespace {
 
-constexpr std::size_t cache_line = 64;
 constexpr std::size_t page = 4096;
 constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
@@ -36,7 +37,7 @@ class CpuDevice final : public DeviceImpl {
     void* memory = nullptr;
     // Linux grants more than it has, and kills the process when the pages are touched.
     if ((large && bytes > available_memory()) ||
-        posix_memalign(&memory, large ? huge_page : cache_line, bytes) != 0) {
+        posix_memalign(&memory, large ? huge_page : Allocator::alignment, bytes) != 0) {
       throw_out_of_memory(info(), static_cast<double>(bytes), available_memory());
     }
     std::shared_ptr<void> owner(memory, std::free);
@@ -45,6 +46,10 @@ class CpuDevice final : public DeviceImpl {
       touch_in_shares(memory, bytes);
     }
     return owner;
+  }
+
+  std::shared_ptr<AddressSpace> reserve_addresses(std::size_t bytes) override {
+    return reserve_host_addresses(info(), bytes);
   }
 
   std::unique_ptr<StreamImpl> create_stream() override {

@@ -6,6 +6,7 @@
 #include <peakline/cuda/runtime.cuh>
 
 #include "runtime/backend.hpp"
+#include "runtime/cuda/address_space.hpp"
 #include "runtime/cuda/stream.hpp"
 #include "runtime/nvidia.hpp"
 
@@ -37,12 +38,13 @@ class CudaDevice final : public DeviceImpl {
     try {
       cu::check(cudaMalloc(&memory, bytes), "allocating memory");
     } catch (const OutOfMemory&) {
-      std::size_t free = 0;
-      std::size_t total = 0;
-      cudaMemGetInfo(&free, &total);
-      throw_out_of_memory(info(), static_cast<double>(bytes), free);
+      throw_gpu_out_of_memory(info(), bytes);
     }
     return {memory, cudaFree};
+  }
+
+  std::shared_ptr<AddressSpace> reserve_addresses(std::size_t bytes) override {
+    return reserve_gpu_addresses(info(), traits_.ordinal, bytes);
   }
 
   std::unique_ptr<StreamImpl> create_stream() override {

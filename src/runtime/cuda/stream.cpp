@@ -29,8 +29,6 @@ CudaStream::CudaStream(DeviceImpl& device, CudaTraits traits, cudaStream_t borro
     : StreamImpl(device), traits_(traits), handle_(borrowed) {}
 
 CudaStream::~CudaStream() {
-  control_ = {};
-  scratch_ = {};
   if (owned_) {
     cudaStreamDestroy(handle_);
   }
@@ -75,20 +73,30 @@ StreamMemory CudaStream::scratch(std::size_t bytes) {
   return lend(scratch_, bytes, Contents::anything);
 }
 
-StreamMemory CudaStream::lend(StreamMemory& kept, std::size_t bytes, Contents contents) const {
+bool CudaStream::is_captured() const {
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   cu::check(cudaStreamIsCapturing(handle_, &capture), "asking whether the stream is captured");
+  return capture != cudaStreamCaptureStatusNone;
+}
+
+Allocation CudaStream::allocate_in_order(std::size_t bytes) {
+  void* memory = nullptr;
+  cu::check(cudaMallocAsync(&memory, bytes, handle_), "allocating scratch memory");
+  return {.bytes = {Backend::cuda, memory, 0, bytes},
+          .owner = {memory, [stream = handle_](void* used) { cudaFreeAsync(used, stream); }}};
+}
+
+StreamMemory CudaStream::lend(StreamMemory& kept, std::size_t bytes, Contents contents) {
+  const bool is_for_graph = is_captured();
   StreamMemory for_graph;
-  StreamMemory& lent = capture == cudaStreamCaptureStatusNone ? kept : for_graph;
+  StreamMemory& lent = is_for_graph ? for_graph : kept;
   if (bytes > lent.bytes) {
     lent = {};
-    void* memory = nullptr;
-    cu::check(cudaMallocAsync(&memory, bytes, handle_), "allocating scratch memory");
-    lent = {.memory = {memory, [stream = handle_](void* used) { cudaFreeAsync(used, stream); }},
-            .bytes = bytes};
+    const Allocation block = is_for_graph ? allocate_in_order(bytes) : take_scratch(bytes, 1);
     if (contents == Contents::zeros) {
-      cu::check(cudaMemsetAsync(memory, 0, bytes, handle_), "clearing scratch memory");
+      fill(block.bytes, 0);
     }
+    lent = {.memory = {block.owner, address_of(block.bytes)}, .bytes = bytes};
   }
   return lent;
 }

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <peakline/stream.hpp>
+#include <thread>
 
 #include "runtime/backend.hpp"
 
@@ -48,6 +49,9 @@ class CudaStream final : public StreamImpl {
   void download(const Bytes& from, void* to) override;
   void copy(const Bytes& from, const Bytes& to) override;
   void fill(const Bytes& to, std::uint8_t value) override;
+  [[nodiscard]] bool is_captured() const override;
+  [[nodiscard]] std::unique_ptr<Marker> mark() override;
+  [[nodiscard]] Allocation allocate_in_order(std::size_t bytes) override;
   [[nodiscard]] std::size_t scratch_bytes() const override {
     return control_.bytes + scratch_.bytes;
   }
@@ -68,12 +72,14 @@ class CudaStream final : public StreamImpl {
  private:
   enum class Contents : std::uint8_t { zeros, anything };
 
-  [[nodiscard]] StreamMemory lend(StreamMemory& kept, std::size_t bytes, Contents contents) const;
+  [[nodiscard]] StreamMemory lend(StreamMemory& kept, std::size_t bytes, Contents contents);
+  void release_scratch() override { control_ = scratch_ = {}; }
   void copy_bytes(const void* from, void* to, std::size_t bytes, cudaMemcpyKind direction);
 
   CudaTraits traits_;
   cudaStream_t handle_ = nullptr;
   bool owned_ = false;
+  std::thread::id thread_ = std::this_thread::get_id();
   StreamMemory control_;
   StreamMemory scratch_;
 };

@@ -7,7 +7,42 @@ namespace {
 
 cl_mem buffer_of(const Bytes& bytes) { return static_cast<cl_mem>(bytes.handle); }
 
+class OpenClMarker final : public Marker {
+ public:
+  explicit OpenClMarker(cl_command_queue queue) {
+    cl_event event = nullptr;
+    check_cl(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event), "marking the queue");
+    event_.reset(event);
+    check_cl(clFlush(queue), "starting the queue");  // or the marker might never be reached
+  }
+
+  bool has_passed() override {
+    cl_int status = CL_QUEUED;
+    check_cl(clGetEventInfo(event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+                            nullptr),
+             "asking how far a queue has got");
+    return status <= CL_COMPLETE;  // less is an error, which ends the work too
+  }
+
+  void wait() override {
+    cl_event event = event_.get();
+    check_cl(clWaitForEvents(1, &event), "waiting for an event");
+  }
+
+  void hold(StreamImpl& other) override {
+    cl_event event = event_.get();
+    check_cl(
+        clEnqueueBarrierWithWaitList(static_cast<OpenClStream&>(other).queue(), 1, &event, nullptr),
+        "ordering two queues");
+  }
+
+ private:
+  ClEvent event_;
+};
+
 }  // namespace
+
+std::unique_ptr<Marker> OpenClStream::mark() { return std::make_unique<OpenClMarker>(queue()); }
 
 void OpenClStream::synchronize() { check_cl(clFinish(queue()), "waiting for the queue"); }
 

@@ -21,6 +21,7 @@ class OpenClStream final : public StreamImpl {
   void download(const Bytes& from, void* to) override;
   void copy(const Bytes& from, const Bytes& to) override;
   void fill(const Bytes& to, std::uint8_t value) override;
+  [[nodiscard]] std::unique_ptr<Marker> mark() override;
   [[nodiscard]] std::size_t scratch_bytes() const override {
     return scratch_.size() + outer_scratch_.size();
   }
@@ -29,16 +30,18 @@ class OpenClStream final : public StreamImpl {
 
   template <class T>
   [[nodiscard]] Span<T> scratch(std::size_t count) {
-    return scratch_.take<T>(device(), count);
+    return scratch_.take<T>(*this, count);
   }
 
   /// For a call that keeps its memory while it makes other library calls.
   template <class T>
   [[nodiscard]] Span<T> outer_scratch(std::size_t count) {
-    return outer_scratch_.take<T>(device(), count);
+    return outer_scratch_.take<T>(*this, count);
   }
 
  private:
+  void release_scratch() override { scratch_ = outer_scratch_ = {}; }
+
   ClQueue queue_;
   Scratch scratch_;
   Scratch outer_scratch_;
