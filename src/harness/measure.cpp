@@ -10,6 +10,7 @@
 #include "harness/sampler.hpp"
 #include "results/contention.hpp"
 #include "runtime/backend.hpp"
+#include "support/units.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -119,6 +120,10 @@ class OpenCase {
     note_cpu_wait(result, summary.waiting);
     if (sampler.synchronises()) {
       result.flags.emplace_back(flag::synchronises);
+    }
+    if (sampler.is_on_host()) {
+      set(result.counters, "seconds_each", 1 / rate);
+      result.remark += (result.remark.empty() ? "" : "; ") + format_seconds(1 / rate) + " each";
     }
     if (bench_->mode == Mode::warm) {
       set(result.counters, "calls_per_sample", static_cast<std::int64_t>(sampler.batch()));

@@ -5,6 +5,22 @@
 #include "harness/timers/cpu_wait.hpp"
 
 namespace peakline::detail {
+namespace {
+
+bool asks_for_host_clock(const Notes& notes) {
+  const Value* clock = find(notes.counters, "clock");
+  return clock != nullptr && *clock == Value("host");
+}
+
+Timing time_on_host(Stream& stream, const TimedCall& call) {
+  const Clock::time_point start = Clock::now();
+  call(stream);
+  const double seconds = seconds_since(start);
+  stream.synchronize();
+  return {.device_seconds = seconds, .wall_seconds = seconds, .hold_expired = false};
+}
+
+}  // namespace
 
 Sampler::Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode)
     : state_(&state),
@@ -14,6 +30,7 @@ Sampler::Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode)
       // cache has it pay for as many. A job that only reads owes nothing.
       flush_(work.bytes_written > 0 ? Lines::dirty : Lines::clean),
       overhead_seconds_(work.overhead_seconds),
+      is_on_host_(asks_for_host_clock(state.notes())),
       throttle_(state.stream().device().info()) {
   state.restore_inputs();
   call_(state.stream());
@@ -66,7 +83,8 @@ Timing Sampler::time_calls(std::size_t calls, bool poison) {
       stream.synchronize();
     }
     waits.start();
-    const Timing timing = timer.time(stream, batch, hold_);
+    const Timing timing =
+        is_on_host_ ? time_on_host(stream, batch) : timer.time(stream, batch, hold_);
     waited_seconds_ = waits.seconds();
     if (!timing.hold_expired) {
       return timing;

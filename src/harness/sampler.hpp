@@ -22,6 +22,10 @@ class Sampler {
 
   /// The call waits for its stream, so it is timed without the hold.
   [[nodiscard]] bool synchronises() const { return hold_ == Hold::no; }
+
+  /// The set-up gave the counter `clock` the value "host": the job is the call itself, not the
+  /// work that it queues.
+  [[nodiscard]] bool is_on_host() const { return is_on_host_; }
   [[nodiscard]] std::size_t batch() const { return batch_; }
 
  private:
@@ -32,6 +36,7 @@ class Sampler {
   Mode mode_;
   Lines flush_;
   double overhead_seconds_;
+  bool is_on_host_;
   ThrottleWatch throttle_;
   Hold hold_ = Hold::yes;
   std::size_t batch_ = 1;
