@@ -1,7 +1,0 @@
-#include "suite.hpp"
-
-namespace peakline::suite {
-
-void register_ladder(Registry& /*registry*/) {}
-
-}  // namespace peakline::suite
