@@ -1,3 +1,6 @@
+#include <peakline/compact.hpp>
+#include <peakline/sort.hpp>
+
 #include "ladder/problems.hpp"
 #include "suite.hpp"
 
@@ -68,7 +71,7 @@ class Ladder {
 void register_ladder(Registry& registry) {
   using namespace ladder;
   const Ladder<ScanProblem> scans(registry, "ladder.scan",
-                                  "Textbook scans, each a step faster than the last");
+                                  "Textbook scans, from a serial loop to shared memory");
   const Ladder<CompactProblem> compactions(registry, "ladder.compact",
                                            "Textbook compaction, without and with a scan");
   const Ladder<SortProblem> sorts(registry, "ladder.sort", "A textbook radix sort, a bit a pass");
@@ -88,6 +91,10 @@ void register_ladder(Registry& registry) {
   scans.top([](Stream& stream, const Job& job) {
     scan(stream, job.input, job.output, ScanKind::exclusive);
   });
+  compactions.top([](Stream& stream, const Job& job) {
+    compact(stream, job.input, Compare::not_equal, 0, job.output, job.kept);
+  });
+  sorts.top([](Stream& stream, const Job& job) { sort(stream, job.input, job.output); });
 }
 
 }  // namespace peakline::suite

@@ -50,9 +50,9 @@ class Problem {
 struct ScanProblem : Problem {
   explicit ScanProblem(Case& setup)
       : Problem(setup, any_word, [](std::vector<Word>& words) {
+          words.insert(words.begin(), 0);
+          words.pop_back();
           std::partial_sum(words.begin(), words.end(), words.begin());
-          std::shift_right(words.begin(), words.end(), 1);
-          words.front() = 0;
         }) {}
 };
 

@@ -85,14 +85,15 @@ TEST_P(LadderSuite, EveryStepIsRightAtAwkwardSizes) {
     EXPECT_EQ(detail::find(result.axes, "block") != nullptr, is_gpu);
     steps.insert(result.benchmark + ' ' + result.implementation);
   }
+  EXPECT_THAT(steps, IsSupersetOf({"ladder.scan peakline", "ladder.compact peakline",
+                                   "ladder.sort peakline"}));
   if (is_gpu) {
     EXPECT_THAT(steps, IsSupersetOf({"ladder.scan naive", "ladder.scan work_efficient",
                                      "ladder.scan compacted_threads", "ladder.scan shared_memory",
-                                     "ladder.scan peakline", "ladder.compact scan_scatter",
-                                     "ladder.sort split"}));
+                                     "ladder.compact scan_scatter", "ladder.sort split"}));
   } else {
-    EXPECT_THAT(steps, IsSupersetOf({"ladder.scan serial", "ladder.scan peakline",
-                                     "ladder.compact serial", "ladder.compact with_scan"}));
+    EXPECT_THAT(steps, IsSupersetOf({"ladder.scan serial", "ladder.compact serial",
+                                     "ladder.compact with_scan"}));
   }
 }
 

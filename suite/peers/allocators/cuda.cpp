@@ -14,7 +14,8 @@ class CudaMalloc final : public GaugedAllocator {
     std::size_t free = 0;
     std::size_t total = 0;
     cu::check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
-    // Small blocks first fill the page that the case's own small buffer opened, so that page counts.
+    // Small blocks first fill the page that the case's own small buffer opened, so that page
+    // counts.
     constexpr std::size_t page = std::size_t{2} << 20U;
     return {.held = total - free, .in_use = total - free - page};
   }
