@@ -96,6 +96,7 @@ TEST_P(Sort, MatchesTheReferenceOnLargeArraysOfEveryPattern) {
   const std::size_t smallest = by_device(110'001, 270'001);
   const std::size_t count = by_device(2, 6) * key_patterns;
   std::vector<std::future<void>> running;
+  running.reserve(key_patterns);
   for (std::size_t pattern = 0; pattern < key_patterns; ++pattern) {
     running.push_back(std::async(
         device().info().is_cpu ? std::launch::deferred : std::launch::async, [=, on = device()] {
