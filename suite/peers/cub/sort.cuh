@@ -7,6 +7,12 @@
 
 namespace peakline::suite {
 
+#ifdef PEAKLINE_FEW_PEER_TYPES
+inline constexpr bool has_wide_values = false;
+#else
+inline constexpr bool has_wide_values = true;
+#endif
+
 /// CUB's sorts are compiled here for 32-bit counts alone, its faster kind.
 inline void require_32_bit_count(std::size_t count) {
   if (count > std::numeric_limits<std::uint32_t>::max()) {
@@ -56,12 +62,11 @@ std::function<void(Stream&)> prepare_cub_sort(SortPairs<T>& job, Case& setup) {
   if (job.wide.values.empty()) {
     return prepare_cub_sort(job, job.narrow, setup);
   }
-#ifndef PEAKLINE_FEW_PEER_TYPES
-  if constexpr (std::is_unsigned_v<T>) {
+  if constexpr (has_wide_values && std::is_unsigned_v<T>) {
     return prepare_cub_sort(job, job.wide, setup);
+  } else {
+    throw Unsupported("this build has no CUB sort of these keys with 64-bit values");
   }
-#endif
-  throw Unsupported("this build has no CUB sort of these keys with 64-bit values");
 }
 
 template <class... T>
