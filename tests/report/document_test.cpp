@@ -101,6 +101,8 @@ TEST(ReportChecks, AFaultHasNoFigureAndCountsInNoRatio) {
                     HasSubstr("Of 3 results: 1 wrong."), Not(HasSubstr("870 us"))));
   reject(runs[0].results[0], Status::failed, "it crashed");
   runs[0].results[1].verified = false;
+  runs[0].results[1].flags = {"throttled"};
+  EXPECT_THAT(page_of(runs), HasSubstr("1 figure to treat with care"));
   EXPECT_THAT(page_of(runs), HasSubstr("| scan (i32 2^28) | – | FAILED |"));
   EXPECT_THAT(charts_of(runs), AllOf(HasSubstr(">FAILED<"), HasSubstr("unverified")));
 }
@@ -181,8 +183,9 @@ TEST(ReportBaseline, KeepsEachRowsNewestFigureAndLeavesAGapForTheUnmeasured) {
 TEST(ReportBaseline, ARunIsComparedImplementationByImplementation) {
   const std::string page =
       page_of({run_on_day(1, 800e-6, "old"), run_on_day(2, 400e-6, "new")}, "old");
-  EXPECT_THAT(page, HasSubstr("| peakline | new | 400 us | 671 Gitems/s | ★ 2.00× (over old) |"));
-  EXPECT_THAT(page, HasSubstr("| cub | new | 870 us | 309 Gitems/s | 1.00× (over old) |"));
+  EXPECT_THAT(page,
+              HasSubstr("| peakline | A GPU (new) | 400 us | 671 Gitems/s | ★ 2.00× (over old) |"));
+  EXPECT_THAT(page, HasSubstr("| cub | A GPU (new) | 870 us | 309 Gitems/s | 1.00× (over old) |"));
 }
 
 TEST(ReportText, LabelsStayText) {

@@ -6,6 +6,7 @@
 #include "report/survey/scores.hpp"
 #include "report/survey/wording.hpp"
 #include "results/formats/base_unit.hpp"
+#include "results/formats/figures.hpp"
 #include "support/text.hpp"
 
 namespace peakline::detail::report {
@@ -28,6 +29,14 @@ Entry peak_entry(const Survey& survey, std::size_t setup, const Precision& preci
   const auto flops = measured || rated == nullptr ? measured : value_entry(*rated).order;
   return flops ? number(number_text(*flops / tera), *flops / tera, measured ? "measured" : "rated")
                : gap_entry();
+}
+
+/// It names the device even where the set-up goes by its run's label.
+Entry hardware_entry(const Setup& setup) {
+  const std::string& device = setup.device->name;
+  return device.empty() || device == setup.name || device == unknown_device
+             ? words(setup.name, setup.qualifier)
+             : words(device, setup.label());
 }
 
 /// The column for an annotation, which is made if need be. One such as "peak FP32 TFLOPS" goes in
@@ -93,7 +102,7 @@ BaselineTables::BaselineTables(const Survey& survey) : survey_(&survey) {
 Row BaselineTables::row_of(const SpeedUp& speed_up, bool names_reference) const {
   const Setup& setup = survey_->setups[speed_up.setup];
   Row row{words(speed_up.implementation),
-          words(setup.name, setup.qualifier),
+          hardware_entry(setup),
           {},
           {},
           words("not measured", "", Mark::gap)};

@@ -40,11 +40,8 @@ Tally tally_of(const Survey& survey) {
         const Result& result = *reading.result;
         ++tally.by_status.at(static_cast<std::size_t>(result.status));
         tally.verified += result.status == Status::ok && result.verified ? 1 : 0;
-        tally.flagged += std::ranges::count(result.flags, flag::throttled) +
-                                     std::ranges::count(result.flags, flag::above_rated_peak) !=
-                                 0
-                             ? 1
-                             : 0;
+        tally.flagged +=
+            std::ssize(result.flags) > std::ranges::count(result.flags, flag::synchronises) ? 1 : 0;
       }
     }
   }
@@ -85,7 +82,7 @@ void add_check_findings(const Tally& tally, std::vector<Entry>& findings) {
   }
   if (tally.flagged != 0) {
     findings.push_back(words(counted(tally.flagged, "figure") + " to treat with care.",
-                             "They are marked as throttled, or as above the rated peak.",
+                             "Each is marked with the cause, such as throttled or contended.",
                              Mark::warning));
   }
 }

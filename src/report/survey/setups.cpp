@@ -84,7 +84,10 @@ void tell_apart(std::vector<Setup>& setups) {
 /// Where every set-up has the same device, its name tells the reader nothing.
 void drop_shared_name(std::vector<Setup>& setups) {
   const auto hardware = [](const Setup& setup) { return setup.hardware + setup.name; };
-  if (setups.size() < 2 || differ_in(setups, hardware)) {
+  const auto needs_name = [](const Setup& setup) {
+    return setup.qualifier.empty() || setup.qualifier == setup.device->id;
+  };
+  if (setups.size() < 2 || differ_in(setups, hardware) || std::ranges::any_of(setups, needs_name)) {
     return;
   }
   for (Setup& setup : setups) {
@@ -92,9 +95,7 @@ void drop_shared_name(std::vector<Setup>& setups) {
     if (setup.qualifier.starts_with(prefix)) {
       setup.qualifier.erase(0, prefix.size());
     }
-    if (!setup.qualifier.empty() && setup.qualifier != setup.device->id) {
-      setup.name = std::exchange(setup.qualifier, "");
-    }
+    setup.name = std::exchange(setup.qualifier, "");
   }
 }
 
