@@ -1,0 +1,97 @@
+#pragma once
+
+// What the sort's kernels are given, and how they see a key as digits.
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "kernels/sort/key_code.hpp"
+
+namespace peakline::detail::radix {
+
+/// A digit is a byte of a key's code. Place 0 is the least significant.
+inline constexpr unsigned digits = 256;
+inline constexpr unsigned most_places = 8;
+
+using Count = unsigned long long;  // the type that atomicAdd takes
+
+struct NoValue {};
+
+template <class Value>
+inline constexpr bool has_values = !std::is_same_v<Value, NoValue>;
+
+template <class Key, class Value>
+struct Arrays {
+  Key* keys;
+  Value* values;
+};
+
+template <class Key, class Value>
+struct Job {
+  Arrays<Key, Value> input;
+  Arrays<Key, Value> output;  ///< may be the input
+  std::size_t count;
+  KeyCode<Key> code;
+  unsigned places;  ///< a bit for each place that counts
+
+  /// The number by which `key` is ordered.
+  __device__ Key order(Key key) const {
+    return has_values<Value> ? code.rank(key) : code.encode(key);
+  }
+
+  /// Calls `body(order)` with a function that does the same, in fewer steps for integers.
+  template <class Body>
+  __device__ void with_order(const Body& body) const {
+    if (code.is_float()) {
+      body([this](Key key) { return order(key); });
+    } else {
+      body([flips = code.sign ^ code.invert](Key key) -> Key { return key ^ flips; });
+    }
+  }
+};
+
+/// What the blocks of a sort share. It starts as zeros.
+struct Progress {
+  /// The most that a plan takes: six places and the runs, then all eight places and a copy.
+  static constexpr unsigned most_phases = 16;
+
+  struct Phase {
+    alignas(128) unsigned tickets;
+    alignas(128) unsigned tiles_done;
+  };
+
+  Count digit_counts[most_places][digits];
+  Phase phases[most_phases + 1];
+  unsigned has_long_run;
+};
+
+template <class Key, class Value>
+struct Workspace {
+  Arrays<Key, Value> spare;
+  Progress* progress;
+  unsigned tiles;
+  Count* tile_entries;  ///< `digits` for each tile
+};
+
+__device__ inline unsigned lowest_bit(unsigned bits) {
+  return static_cast<unsigned>(__ffs(static_cast<int>(bits)) - 1);
+}
+
+__device__ inline unsigned highest_bit(unsigned bits) {
+  return static_cast<unsigned>(31 - __clz(static_cast<int>(bits)));
+}
+
+__device__ inline unsigned digit_at(std::uint32_t code, unsigned place) {
+  constexpr unsigned zero_above = 0x4440;
+  return __byte_perm(code, 0, zero_above + place);
+}
+
+__device__ inline unsigned digit_at(std::uint64_t code, unsigned place) {
+  return __byte_perm(static_cast<unsigned>(code), static_cast<unsigned>(code >> 32U), place) %
+         digits;
+}
+
+}  // namespace peakline::detail::radix

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "kernels/sort/cuda/tile.cuh"
+
+namespace peakline::detail::radix {
+
+/// Sorts an input that fits one tile, without leaving the block.
+template <class Key, class Value, unsigned Items, unsigned MostThreads>
+__global__ void __launch_bounds__(MostThreads)
+    sort_in_one_block(const __grid_constant__ Job<Key, Value> job) {
+  using BlockTile = Tile<Key, Value, Items>;
+  const auto size = static_cast<unsigned>(job.count);
+  BlockTile tile;
+  tile.load(job.input, 0, size);
+  for (unsigned places = job.places; places != 0; places &= places - 1) {
+    tile.count(job, lowest_bit(places), size);
+    __syncthreads();
+    if (threadIdx.x < digits) {
+      BlockTile::begin_at(sum_of_lower_digits(BlockTile::total()));
+    }
+    __syncthreads();
+    tile.scatter();
+    __syncthreads();
+    tile.load_stage();
+  }
+  tile.store(job.output, 0, size);
+}
+
+}  // namespace peakline::detail::radix

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "kernels/cuda/warp.cuh"
+#include "kernels/sort/cuda/job.cuh"
+
+namespace peakline::detail::radix {
+
+enum class Action : std::uint8_t { sort_place, sort_runs, copy, stop };
+
+template <class Key, class Value>
+struct Step {
+  Action action;
+  Arrays<Key, Value> from;
+  Arrays<Key, Value> to;
+  unsigned place;  ///< of `sort_place`
+  Key prefix;      ///< the bits of the places sorted so far
+};
+
+/// Chooses a sort's steps from the digit counts. Every block makes the same plan, in shared memory.
+///
+/// A place whose digit never varies is skipped. Where the top few places should leave only short
+/// runs of keys that they cannot tell apart, only those are sorted, and then each run by itself.
+/// Should a run turn out long, all places are sorted after all.
+template <class Key, class Value>
+class Plan {
+ public:
+  /// The whole block calls it.
+  __device__ void make(const Job<Key, Value>& job, const Progress& progress, bool may_sort_runs) {
+    __shared__ Count commonest[sizeof(Key)];
+    if (warp_index() < sizeof(Key)) {
+      Count most = 0;
+#pragma unroll
+      for (unsigned digit = 0; digit < digits; digit += warp_size) {
+        most = max(most, progress.digit_counts[warp_index()][digit + lane_index()]);
+      }
+      commonest[warp_index()] = warp_reduce(most, Max<Count>{});
+    }
+    __syncthreads();
+    if (threadIdx.x == 0) {
+      choose_places(job, commonest, may_sort_runs);
+    }
+  }
+
+  [[nodiscard]] __device__ const Step<Key, Value>& step() const { return step_; }
+
+  /// One thread calls it, between phases.
+  __device__ void advance(const Job<Key, Value>& job, const Workspace<Key, Value>& workspace) {
+    if (step_.action == Action::sort_runs && workspace.progress->has_long_run != 0) {
+      places_left_ = varying_;
+    } else {
+      step_.from = step_.to;
+    }
+    step_.to = job.output;
+    const bool is_in_output = step_.from.keys == job.output.keys;
+    if (places_left_ != 0) {
+      // From a separate input, start so as to end in the output.
+      const bool is_in_spare = step_.from.keys == workspace.spare.keys;
+      if (is_in_output || (!is_in_spare && __popc(places_left_) % 2 == 0)) {
+        step_.to = workspace.spare;
+      }
+      step_.action = Action::sort_place;
+      step_.place = lowest_bit(places_left_);
+      step_.prefix |= Key{digits - 1} << (8 * step_.place);
+      places_left_ &= places_left_ - 1;
+    } else if (has_runs_left_) {
+      step_.action = Action::sort_runs;
+      has_runs_left_ = false;
+    } else {
+      step_.action = is_in_output ? Action::stop : Action::copy;
+    }
+  }
+
+ private:
+  /// Sorting runs of this length costs about as much as one more place.
+  static constexpr float longest_expected_run = 24;
+
+  __device__ void choose_places(const Job<Key, Value>& job, const Count* commonest, bool may_sort_runs) {
+    const auto count = static_cast<float>(job.count);
+    float expected_run = count;
+    unsigned top = 0;
+    varying_ = 0;
+    for (unsigned place = sizeof(Key); place-- > 0;) {
+      if (commonest[place] != job.count) {
+        varying_ |= 1U << place;
+        if (expected_run > longest_expected_run) {
+          top |= 1U << place;
+          expected_run *= static_cast<float>(commonest[place]) / count;
+        }
+      }
+    }
+    // Runs are sorted by the whole key, so every place must count.
+    has_runs_left_ = may_sort_runs && (varying_ & ~job.places) == 0 && __popc(varying_ ^ top) >= 2;
+    places_left_ = has_runs_left_ ? top : varying_ & job.places;
+    step_ = {.action = Action::copy, .from = job.input, .to = job.input, .place = 0, .prefix = 0};
+  }
+
+  Step<Key, Value> step_;
+  unsigned varying_;
+  unsigned places_left_;
+  bool has_runs_left_;
+};
+
+}  // namespace peakline::detail::radix

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "kernels/sort/cuda/job.cuh"
+
+namespace peakline::detail::radix {
+
+/// Tells a tile where its items with this thread's digit go, by decoupled look-back (Onesweep:
+/// Adinets and Merrill, 2022). An entry is a count above a stamp, which names the phase, so that
+/// passes need not clear it, and says whether the count includes all that come earlier.
+class TileEntry {
+ public:
+  __device__ TileEntry(Count* entries, unsigned tile, unsigned phase)
+      : entry_(entries + std::size_t{tile} * digits + threadIdx.x),
+        tile_(tile),
+        stamp_((phase + 1) * 2) {}
+
+  __device__ void post_own(unsigned count) const { post(Count{count} << stamp_bits | stamp_); }
+
+  __device__ void post_running(Count count) const {
+    post(count << stamp_bits | stamp_ | is_running);
+  }
+
+  /// For any tile but the first.
+  [[nodiscard]] __device__ Count sum_of_earlier() const {
+    Count sum = 0;
+    unsigned behind = 0;
+    for (bool done = false; !done;) {
+      Count read[window];
+      const Count* nearest = entry_ - std::size_t{behind + 1} * digits;
+#pragma unroll
+      for (unsigned i = 0; i < window; ++i) {
+        read[i] = behind + i < tile_ ? load(nearest - i * digits) : 0;
+      }
+      bool posted = true;
+#pragma unroll
+      for (const Count entry : read) {
+        posted = posted && !done && (entry & stamp_mask & ~is_running) == stamp_;
+        if (posted) {
+          sum += entry & ~stamp_mask;
+          done = (entry & is_running) != 0;
+          ++behind;
+        }
+      }
+    }
+    return sum >> stamp_bits;
+  }
+
+ private:
+  static constexpr unsigned window = WINDOW;
+  static constexpr unsigned stamp_bits = 8;
+  static constexpr Count stamp_mask = (Count{1} << stamp_bits) - 1;
+  static constexpr Count is_running = 1;
+
+  __device__ void post(Count entry) const {
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(entry_), "l"(entry) : "memory");
+  }
+
+  __device__ static Count load(const Count* address) {
+    Count entry = 0;  // NOLINT(misc-const-correctness): the assembly writes it
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(entry) : "l"(address) : "memory");
+    return entry;
+  }
+
+  Count* entry_;
+  unsigned tile_;
+  unsigned stamp_;
+};
+
+}  // namespace peakline::detail::radix
