@@ -1,7 +1,8 @@
 #pragma once
 
-#include "kernels/cuda/vector.cuh"
-#include "kernels/cuda/warp.cuh"
+#include <peakline/cuda/vector.cuh>
+
+
 #include "kernels/sort/cuda/job.cuh"
 
 namespace peakline::detail::radix {
@@ -52,7 +53,7 @@ class DigitBins {
 template <class Key, class Value>
 __global__ void __launch_bounds__(counting_threads)
     count_digits(const __grid_constant__ Job<Key, Value> job, Workspace<Key, Value> workspace) {
-  constexpr unsigned width = Vector<Key>::size;
+  constexpr unsigned width = cu::Vector<Key>::size;
   constexpr unsigned loads = 4;
   __shared__ DigitBins<Key> bins;
   const std::size_t thread = std::size_t{blockIdx.x} * counting_threads + threadIdx.x;
@@ -71,11 +72,11 @@ __global__ void __launch_bounds__(counting_threads)
   const Key* aligned = job.input.keys + head;
   job.with_order([&](auto order) {
     for (std::size_t first = thread; first < vectors; first += loads * threads) {
-      Vector<Key> loaded[loads];
+      cu::Vector<Key> loaded[loads];
 #pragma unroll
       for (unsigned i = 0; i < loads; ++i) {
         if (first + i * threads < vectors) {
-          loaded[i] = load_aligned<Eviction::normal>(aligned + (first + i * threads) * width);
+          loaded[i] = cu::Vector<Key>::template load<cu::Caching::normal>(aligned + (first + i * threads) * width);
         }
       }
 #pragma unroll

@@ -6,11 +6,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <peakline/cuda/warp.cuh>
 #include <type_traits>
 
 #include "kernels/sort/key_code.hpp"
 
 namespace peakline::detail::radix {
+
+using cu::all_lanes;
+using cu::lane_index;
+using cu::warp_index;
+using cu::warp_size;
 
 /// A digit is a byte of a key's code. Place 0 is the least significant.
 inline constexpr unsigned digits = 256;

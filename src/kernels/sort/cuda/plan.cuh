@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/cuda/warp.cuh"
+
 #include "kernels/sort/cuda/job.cuh"
 
 namespace peakline::detail::radix {
@@ -33,7 +33,7 @@ class Plan {
       for (unsigned digit = 0; digit < digits; digit += warp_size) {
         most = max(most, progress.digit_counts[warp_index()][digit + lane_index()]);
       }
-      commonest[warp_index()] = warp_reduce(most, Max<Count>{});
+      commonest[warp_index()] = cu::warp_reduce(most, cu::Max<Count>{});
     }
     __syncthreads();
     if (threadIdx.x == 0) {
@@ -72,7 +72,7 @@ class Plan {
 
  private:
   /// Sorting runs of this length costs about as much as one more place.
-  static constexpr float longest_expected_run = 24;
+  static constexpr float longest_expected_run = 6;
 
   __device__ void choose_places(const Job<Key, Value>& job, const Count* commonest, bool may_sort_runs) {
     const auto count = static_cast<float>(job.count);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/cuda/warp.cuh"
+
 #include "kernels/sort/cuda/job.cuh"
 
 namespace peakline::detail::radix {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/cuda/warp.cuh"
+
 #include "kernels/sort/cuda/job.cuh"
 #include "kernels/sort/cuda/stage.cuh"
 
@@ -10,12 +10,12 @@ namespace peakline::detail::radix {
 template <class T>
 __device__ T sum_of_lower_digits(T value) {
   __shared__ T warp_totals[digits / warp_size];
-  const WarpScan<T> lanes = warp_scan(value, Sum<T>{});
+  const cu::Scanned<T> lanes = cu::warp_scan(value, cu::Sum<T>{}, 0);
   if (lane_index() == 0) {
     warp_totals[warp_index()] = lanes.total;
   }
   asm volatile("bar.sync 1, %0;" ::"n"(digits) : "memory");
-  T sum = lanes.earlier_lanes;
+  T sum = lanes.exclusive;
 #pragma unroll
   for (unsigned warp = 0; warp + 1 < digits / warp_size; ++warp) {
     sum += warp < warp_index() ? warp_totals[warp] : 0;
@@ -41,6 +41,15 @@ __device__ inline unsigned lanes_with_digit(unsigned digit, unsigned ones) {
     asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(lanes) : "r"(agree[bit]), "r"(agree[bit + 1]));
   }
   return lanes & agree[7];
+}
+
+/// An atomic add to shared memory, without the branch that the compiler would put round it.
+__device__ inline unsigned add_if(bool adds, unsigned& counter, unsigned amount) {
+  asm volatile("{ .reg .pred adds; setp.ne.u32 adds, %2, 0; @adds atom.shared.add.u32 %0, [%1], %0; }"
+               : "+r"(amount)
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(&counter))), "r"(adds ? 1 : 0)
+               : "memory");
+  return amount;
 }
 
 /// One thread's part of a tile, which the block sorts by one place into its Stage, stably:
@@ -116,7 +125,9 @@ class Tile {
       counter = start;
       start += counted;
     }
-    opaque_zero() = 0;
+    if (warp_index() == 0) {
+      opaque_zero() = 0;
+    }
   }
 
   __device__ void scatter() const {
@@ -129,11 +140,8 @@ class Tile {
       const unsigned peers = lanes_with_digit(digit, ~zero);
       const auto earlier = static_cast<unsigned>(__popc(peers & lower_lanes));
       const unsigned last_peer = highest_bit(peers);
-      unsigned start = 0;
-      if (lane_index() == last_peer) {
-        start = atomicAdd(&counters[digit], earlier + 1);
-      }
-      const unsigned target = __shfl_sync(all_lanes, start, static_cast<int>(last_peer)) + earlier;
+      const unsigned start = add_if(lane_index() == last_peer, counters[digit], earlier + 1);
+      const unsigned target = cu::shuffle(start, last_peer) + earlier;
       TileStage::key(target) = keys_[i];
       if constexpr (has_values<Value>) {
         TileStage::value(target) = values_[i];
@@ -145,8 +153,8 @@ class Tile {
   /// A zero that the compiler cannot see. Without it `scatter` would keep every counter's address
   /// from `count`, and spill registers.
   __device__ static volatile unsigned& opaque_zero() {
-    __shared__ unsigned zero;
-    return zero;
+    __shared__ unsigned zeros[warp_size];
+    return zeros[lane_index()];
   }
 
   template <class T>

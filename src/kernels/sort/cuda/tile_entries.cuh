@@ -26,10 +26,9 @@ class TileEntry {
     unsigned behind = 0;
     for (bool done = false; !done;) {
       Count read[window];
-      const Count* nearest = entry_ - std::size_t{behind + 1} * digits;
 #pragma unroll
       for (unsigned i = 0; i < window; ++i) {
-        read[i] = behind + i < tile_ ? load(nearest - i * digits) : 0;
+        read[i] = load(entry_ - std::size_t{min(behind + i + 1, tile_)} * digits);
       }
       bool posted = true;
 #pragma unroll

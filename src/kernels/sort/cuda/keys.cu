@@ -1,0 +1,8 @@
+#include "kernels/sort/cuda/launch.cuh"
+
+namespace peakline::detail::radix {
+
+template void sort(CudaStream&, const Job<std::uint32_t, NoValue>&);
+template void sort(CudaStream&, const Job<std::uint64_t, NoValue>&);
+
+}  // namespace peakline::detail::radix

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <algorithm>
+#include <peakline/cuda/runtime.cuh>
+
+#include "kernels/sort/cuda/count_digits.cuh"
+#include "kernels/sort/cuda/many_blocks.cuh"
+#include "kernels/sort/cuda/one_block.cuh"
+#include "kernels/sort/cuda/sort.cuh"
+#include "runtime/cuda/scratch_layout.hpp"
+#include "support/arithmetic.hpp"
+
+namespace peakline::detail::radix {
+
+// Chosen on an H100 by cold-cache time; other GPUs take the same shapes as far as their shared
+// memory allows, unmeasured. A large tile fills a multiprocessor's registers, because the longer
+// each digit's stretch of a tile is, the faster it is written: halving it costs 2^28 pairs 28%.
+inline constexpr unsigned small_items = 8;
+inline constexpr unsigned most_small_threads = 1024;
+inline constexpr unsigned most_large_threads = 512;
+inline constexpr unsigned most_threads_alone = 512;
+
+template <class Key, class Value>
+inline constexpr unsigned large_items = [] {
+  constexpr std::size_t bytes = sizeof(Key) + (has_values<Value> ? sizeof(Value) : 0);
+  return bytes == 12 ? 24 : 256 / bytes;
+}();
+
+/// The most threads, up to `wanted`, whose stage the GPU has room for; 0 if there are too few.
+template <class TileStage>
+unsigned threads_that_fit(const CudaTraits& gpu, unsigned wanted) {
+  constexpr std::size_t static_bytes = 8 << 10U;
+  int room = 0;
+  cu::check(cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.ordinal),
+            "sort");
+  for (unsigned threads = wanted; threads >= digits; threads -= 4 * warp_size) {
+    if (TileStage::bytes_for(threads) + static_bytes <= static_cast<std::size_t>(room)) {
+      return threads;
+    }
+  }
+  return 0;
+}
+
+/// Always the most, so that host threads cannot undo each other's setting.
+template <class TileStage, class Kernel>
+void allow_stage(Kernel kernel, const CudaTraits& gpu, unsigned most_threads) {
+  const std::size_t bytes = TileStage::bytes_for(threads_that_fit<TileStage>(gpu, most_threads));
+  cu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 static_cast<int>(bytes)),
+            "sort");
+}
+
+template <class Key, class Value>
+void launch_one_block(CudaStream& stream, const Job<Key, Value>& job, unsigned threads) {
+  using TileStage = Stage<Key, Value, small_items>;
+  const auto kernel = sort_in_one_block<Key, Value, small_items, most_threads_alone>;
+  allow_stage<TileStage>(kernel, stream.traits(), most_threads_alone);
+  kernel<<<1, threads, TileStage::bytes_for(threads), stream.handle()>>>(job);
+}
+
+template <unsigned Items, unsigned MostThreads, class Key, class Value>
+void launch_many_blocks(CudaStream& stream, const Job<Key, Value>& job, unsigned threads) {
+  using TileStage = Stage<Key, Value, Items>;
+  const CudaTraits& gpu = stream.traits();
+  const std::size_t tiles = divide_up(job.count, std::size_t{threads} * Items);
+  ScratchLayout layout;
+  const auto progress = layout.add<Progress>(1);
+  const auto entries = layout.add<Count>(tiles * digits);
+  const auto keys = layout.add<Key>(job.count);
+  const auto values = layout.add<Value>(has_values<Value> ? job.count : 0);
+  const StreamMemory scratch = stream.scratch(layout.bytes());
+  const Workspace<Key, Value> workspace{.spare = {keys.in(scratch), values.in(scratch)},
+                                        .progress = progress.in(scratch),
+                                        .tiles = static_cast<unsigned>(tiles),
+                                        .tile_entries = entries.in(scratch)};
+
+  const auto kernel = sort_in_many_blocks<Key, Value, Items, MostThreads>;
+  allow_stage<TileStage>(kernel, gpu, MostThreads);
+  const auto counting_blocks = static_cast<unsigned>(
+      std::min<std::size_t>(divide_up(job.count, 4 * counting_threads), gpu.multiprocessors));
+  const auto blocks = static_cast<unsigned>(
+      std::min<std::size_t>(divide_up(job.count, RunWindow<Key, Value, Items>::own_size(threads)),
+                            gpu.multiprocessors * (MostThreads / threads)));
+  cu::check(cudaMemsetAsync(workspace.progress, 0, sizeof(Progress), stream.handle()), "sort");
+  count_digits<<<counting_blocks, counting_threads, 0, stream.handle()>>>(job, workspace);
+  kernel<<<blocks, threads, TileStage::bytes_for(threads), stream.handle()>>>(job, workspace);
+}
+
+template <class Key, class Value>
+void sort(CudaStream& stream, const Job<Key, Value>& job) {
+  constexpr unsigned items = large_items<Key, Value>;
+  using SmallStage = Stage<Key, Value, small_items>;
+  const CudaTraits& gpu = stream.traits();
+  const CurrentDevice current(gpu.ordinal);
+  const std::size_t small_threads = divide_up(job.count, small_items);
+  // The fewest threads with which one round of tiles covers the input.
+  const auto threads_for = [&](unsigned items_a_thread, unsigned most) {
+    const std::size_t needed = divide_up(job.count, items_a_thread * gpu.multiprocessors);
+    return static_cast<unsigned>(std::min<std::size_t>(round_up(needed, 4 * warp_size), most));
+  };
+  const unsigned large_threads = threads_that_fit<Stage<Key, Value, items>>(
+      gpu, std::max(digits, threads_for(items, most_large_threads)));
+
+  if (small_threads <= threads_that_fit<SmallStage>(gpu, most_threads_alone)) {
+    launch_one_block(stream, job,
+                     std::max(digits, static_cast<unsigned>(round_up(small_threads, warp_size))));
+  } else if (small_threads <= std::size_t{gpu.multiprocessors} * most_small_threads ||
+             large_threads == 0) {
+    launch_many_blocks<small_items, most_small_threads>(
+        stream, job,
+        threads_that_fit<SmallStage>(
+            gpu, std::max(2 * digits, threads_for(small_items, most_small_threads))));
+  } else {
+    launch_many_blocks<items, most_large_threads>(stream, job, large_threads);
+  }
+  cu::check_launch("sort");
+}
+
+}  // namespace peakline::detail::radix

@@ -1,0 +1,8 @@
+#include "kernels/sort/cuda/launch.cuh"
+
+namespace peakline::detail::radix {
+
+template void sort(CudaStream&, const Job<std::uint64_t, std::uint32_t>&);
+template void sort(CudaStream&, const Job<std::uint64_t, std::uint64_t>&);
+
+}  // namespace peakline::detail::radix

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "kernels/sort/cuda/job.cuh"
+#include "runtime/cuda/stream.hpp"
+
+namespace peakline::detail::radix {
+
+template <class Key>
+inline constexpr unsigned all_places = (1U << sizeof(Key)) - 1;
+
+/// Queues a sort. It is compiled, in keys.cu and pairs*.cu, for unsigned 32- and 64-bit integers.
+template <class Key, class Value>
+void sort(CudaStream& stream, const Job<Key, Value>& job);
+
+template <class Key, class Value>
+void sort_pairs_in_place(CudaStream& stream, Arrays<Key, Value> arrays, std::size_t count,
+                         KeyCode<Key> code, unsigned places = all_places<Key>) {
+  sort(stream,
+       Job<Key, Value>{
+           .input = arrays, .output = arrays, .count = count, .code = code, .places = places});
+}
+
+}  // namespace peakline::detail::radix

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <peakline/cuda/runtime.cuh>
+
+#include "kernels/sort/cuda/sort.cuh"
+#include "kernels/top_k/cuda/choose.cuh"
+#include "kernels/top_k/cuda/sample_plan.hpp"
+#include "kernels/top_k/cuda/shortlist.cuh"
+#include "kernels/top_k/top_k.hpp"
+#include "runtime/cuda/scratch_layout.hpp"
+
+namespace peakline::detail {
+namespace selection {
+namespace {
+
+template <class Key>
+Shortlists<Key> make_shortlists(CudaStream& stream, const Job<Key>& job, unsigned rows,
+                                const SamplePlan& plan, StreamMemory& scratch) {
+  ScratchLayout layout;
+  const auto bars = layout.add<Standing<Key>>(rows);
+  const auto sizes = layout.add<unsigned>(rows);
+  const auto standings = layout.add<Standing<Key>>(std::size_t{rows} * plan.capacity);
+  scratch = stream.scratch(layout.bytes());
+  const Shortlists<Key> lists{.bars = bars.in(scratch),
+                              .sizes = sizes.in(scratch),
+                              .standings = standings.in(scratch),
+                              .capacity = plan.capacity};
+  const auto tiles = static_cast<unsigned>(FilterTile<Key>::tiles_in(job.length));
+  set_bars<<<rows, plan.threads, 0, stream.handle()>>>(job, lists, {plan.draws, plan.rank});
+  fill_shortlists<<<rows * tiles, filter_threads, 0, stream.handle()>>>(job, lists, tiles);
+  return lists;
+}
+
+template <class Key>
+void choose(CudaStream& stream, const Job<Key>& job, unsigned rows, Ordering ordering) {
+  const SamplePlan plan = plan_sample(job.length, job.k);
+  StreamMemory scratch;
+  const Shortlists<Key> lists =
+      plan.capacity == 0 ? Shortlists<Key>{} : make_shortlists(stream, job, rows, plan, scratch);
+  // Where the rows fill the GPU, small blocks hide each other's barriers.
+  const unsigned most = rows > 2 * stream.traits().multiprocessors ? 256 : most_threads;
+  const unsigned expected = plan.capacity == 0 ? job.length : job.length / plan.draws * plan.rank;
+  const unsigned threads = std::clamp(std::bit_floor(expected / 4), cu::warp_size, most);
+  const std::size_t shared = ordering.sorts_in_block ? job.k * sizeof(Standing<Key>) : 0;
+  choose_best<<<rows, threads, shared, stream.handle()>>>(job, lists, ordering);
+}
+
+__global__ void drop_row_tags(std::uint64_t* indices, std::size_t count, unsigned row_shift) {
+  if (const std::size_t at = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; at < count) {
+    indices[at] &= (std::uint64_t{1} << row_shift) - 1;
+  }
+}
+
+/// Stable sorts of all rows at once: by index, by value, and by row.
+template <class Key>
+void sort_chosen(CudaStream& stream, const Job<Key>& job, std::size_t rows, unsigned row_shift) {
+  const std::size_t count = rows * job.k;
+  const radix::Arrays<std::uint64_t, Key> by_index{job.indices, job.values};
+  const unsigned index_places = (1U << row_shift / 8) - 1;
+  radix::sort_pairs_in_place(stream, by_index, count, {}, index_places);
+  radix::sort_pairs_in_place<Key, std::uint64_t>(stream, {job.values, job.indices}, count,
+                                                 job.code);
+  if (rows > 1) {
+    constexpr unsigned threads = 256;
+    radix::sort_pairs_in_place(stream, by_index, count, {},
+                               radix::all_places<std::uint64_t> & ~index_places);
+    drop_row_tags<<<static_cast<unsigned>(divide_up(count, threads)), threads, 0,
+                    stream.handle()>>>(job.indices, count, row_shift);
+  }
+}
+
+}  // namespace
+}  // namespace selection
+
+void top_k_cuda(Stream& stream, const TopKCall& call) {
+  if (call.length > std::numeric_limits<std::uint32_t>::max() ||
+      call.rows > std::numeric_limits<std::int32_t>::max()) {
+    throw Unsupported("top_k: on CUDA a row has under 2^32 elements, and there are under 2^31 rows");
+  }
+  CudaStream& cuda = CudaStream::of(stream);
+  const CurrentDevice current(cuda.traits().ordinal);
+  const bool sorts_later = call.sorted && call.k > selection::most_sorted_in_block;
+  const selection::Ordering ordering{
+      .sorts_in_block = call.sorted && !sorts_later,
+      .row_shift =
+          sorts_later ? static_cast<unsigned>(round_up(std::bit_width(call.length - 1), 8)) : 0};
+  visit_key_code(call.type, call.order, [&]<class Key>(KeyCode<Key> code) {
+    const selection::Job<Key> job{.input = Span<const Key>(call.input).data(),
+                                  .values = Span<Key>(call.values).data(),
+                                  .indices = Span<std::uint64_t>(call.indices).data(),
+                                  .length = static_cast<unsigned>(call.length),
+                                  .k = static_cast<unsigned>(call.k),
+                                  .code = code};
+    selection::choose(cuda, job, static_cast<unsigned>(call.rows), ordering);
+    if (sorts_later) {
+      selection::sort_chosen(cuda, job, call.rows, ordering.row_shift);
+    }
+  });
+  cu::check_launch("top_k");
+}
+
+}  // namespace peakline::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+// What the kernels of top-k are given, and the one number by which they order an element.
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "kernels/sort/key_code.hpp"
+
+namespace peakline::detail::selection {
+
+/// An element's rank above its index in the row. Lower is better, and no two of a row are equal.
+template <class Key>
+using Standing = std::conditional_t<sizeof(Key) == 4, std::uint64_t, __uint128_t>;
+
+inline constexpr unsigned index_bits = 32;
+
+template <class Key>
+inline constexpr Standing<Key> worst_standing = Standing<Key>{~Key{0}} << index_bits | ~0U;
+
+template <class Key>
+struct Job {
+  const Key* input;
+  Key* values;
+  std::uint64_t* indices;
+  unsigned length;  ///< of a row
+  unsigned k;
+  KeyCode<Key> code;
+
+  __device__ const Key* row(std::size_t index) const { return input + index * length; }
+
+  __device__ Standing<Key> standing(Key key, unsigned index) const {
+    return Standing<Key>{code.rank(key)} << index_bits | index;
+  }
+};
+
+/// For each row, the elements that stand no worse than a bar which a sample has set.
+template <class Key>
+struct Shortlists {
+  Standing<Key>* bars;
+  unsigned* sizes;           ///< may exceed the capacity, and then the list is of no use
+  Standing<Key>* standings;  ///< `capacity` a row
+  unsigned capacity;         ///< 0 if the rows have no lists
+};
+
+}  // namespace peakline::detail::selection

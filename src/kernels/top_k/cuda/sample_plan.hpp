@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+
+namespace peakline::detail::selection {
+
+/// How a row is sampled for the bar of its shortlist.
+struct SamplePlan {
+  unsigned draws;
+  unsigned threads;   ///< each keeps its best draw
+  unsigned rank;      ///< of the bar, among those
+  unsigned capacity;  ///< of the shortlist; 0 where one would save nothing
+};
+
+/// The least count that a Poisson variable with this mean reaches under once in 10^9 times.
+[[nodiscard]] inline unsigned unlikely_count(double mean) {
+  double chance = std::exp(-mean);
+  unsigned count = 0;
+  for (; count <= 2 * mean || chance > 5e-10; ++count) {
+    chance *= mean / (count + 1);
+  }
+  return count;
+}
+
+/// The shortlist is too short if `rank` draws fall among the best k, and too long if fewer fall
+/// among the best `capacity`. Either is very unlikely, and costs only time.
+[[nodiscard]] inline SamplePlan plan_sample(unsigned length, unsigned k) {
+  constexpr unsigned shortest_sampled_row = 1U << 14U;
+  constexpr double most_expected_hits = 64;
+  const double spacing = static_cast<double>(length) / k;
+  // Drawing costs as the sample's size, and choosing as its inverse.
+  const double wanted = std::min(2 * std::sqrt(length), most_expected_hits * spacing);
+  const unsigned draws = std::bit_floor(static_cast<unsigned>(wanted));
+  const unsigned threads = std::min(draws, 1024U);
+  const unsigned rank = unlikely_count(draws / spacing);
+  const double capacity = 1.1 * (rank + 8 * std::sqrt(rank) + 16) * length / draws;
+  const bool is_useful = length >= shortest_sampled_row && capacity < length / 2.0;
+  return {.draws = draws,
+          .threads = threads,
+          .rank = rank,
+          .capacity = is_useful ? static_cast<unsigned>(capacity) : 0};
+}
+
+}  // namespace peakline::detail::selection

@@ -1,0 +1,120 @@
+#pragma once
+
+// Reads long rows once, and keeps the few elements that can be among the best.
+
+#include <peakline/cuda/block.cuh>
+#include <peakline/cuda/tile.cuh>
+
+#include "kernels/top_k/cuda/cut_off.cuh"
+#include "kernels/top_k/cuda/job.cuh"
+
+namespace peakline::detail::selection {
+
+/// One element is drawn from each of `count` equal parts of a row; the bar is the `rank`-th best.
+struct Sample {
+  unsigned count;
+  unsigned rank;
+
+  __device__ unsigned index(unsigned part, unsigned length) const {
+    const auto first = static_cast<unsigned>(std::uint64_t{part} * length / count);
+    unsigned scrambled = (part + 1) * 0x9E3779B1U;
+    scrambled = (scrambled ^ scrambled >> 15U) * 0x85EBCA77U;
+    return first + __umulhi(scrambled ^ scrambled >> 13U, length / count);
+  }
+};
+
+/// One block a row. Each thread keeps only its best draw, which can only loosen the bar.
+template <class Key>
+__global__ void __launch_bounds__(most_threads)
+    set_bars(const __grid_constant__ Job<Key> job, Shortlists<Key> lists, Sample sample) {
+  __shared__ CutOff<Standing<Key>> cut_off;
+  __shared__ Standing<Key> best_draws[most_threads];
+  const Key* row = job.row(blockIdx.x);
+  Standing<Key> best = worst_standing<Key>;
+  for_each_number(
+      sample.count,
+      [&](unsigned part) {
+        const unsigned index = sample.index(part, job.length);
+        return job.standing(row[index], index);
+      },
+      [&](Standing<Key> drawn) { best = drawn < best ? drawn : best; });
+  best_draws[threadIdx.x] = best;
+  __syncthreads();
+
+  const auto draw_at = [&](unsigned thread) { return best_draws[thread]; };
+  const Standing<Key> cut = cut_off.find(blockDim.x, draw_at, sample.rank, worst_standing<Key>);
+  // The cut-off may lie anywhere before the next draw, so the bar is the last draw within it.
+  const Standing<Key> in_warp = cu::warp_reduce(best <= cut ? best : 0, cu::Max<Standing<Key>>{});
+  __syncthreads();
+  best_draws[threadIdx.x] = in_warp;
+  __syncthreads();
+  if (cu::warp_index() == 0) {
+    const unsigned thread = min(threadIdx.x * cu::warp_size, blockDim.x - 1);
+    const Standing<Key> bar = cu::warp_reduce(best_draws[thread], cu::Max<Standing<Key>>{});
+    if (threadIdx.x == 0) {
+      lists.bars[blockIdx.x] = bar;
+      lists.sizes[blockIdx.x] = 0;
+    }
+  }
+}
+
+inline constexpr unsigned filter_threads = 256;
+
+template <class Key>
+using FilterTile = cu::Tile<Key, filter_threads, 4>;
+
+/// One block a tile of a row.
+template <class Key>
+__global__ void __launch_bounds__(filter_threads)
+    fill_shortlists(const __grid_constant__ Job<Key> job, Shortlists<Key> lists,
+                    unsigned tiles_a_row) {
+  using Tile = FilterTile<Key>;
+  constexpr unsigned width = Tile::Row::size;
+  constexpr unsigned items = Tile::size / filter_threads;
+  __shared__ cu::BlockScan<unsigned, filter_threads> block_scan;
+  __shared__ unsigned block_start;
+  const unsigned row = blockIdx.x / tiles_a_row;
+  const unsigned tile_index = blockIdx.x % tiles_a_row;
+  const Tile tile =
+      Tile::template load<cu::Caching::streaming>(job.row(row), job.length, tile_index, 0);
+  const Standing<Key> bar = lists.bars[row];
+  const unsigned valid = Tile::length(job.length, tile_index);
+  const auto place = [](unsigned item) { return Tile::place(item / width) + item % width; };
+
+  Standing<Key> standings[items];
+  unsigned passed = 0;
+#pragma unroll
+  for (unsigned i = 0; i < items; ++i) {
+    standings[i] =
+        job.standing(tile.rows[i / width].items[i % width], tile_index * Tile::size + place(i));
+    passed |= standings[i] <= bar ? 1U << i : 0;
+  }
+  if (valid < Tile::size) {
+#pragma unroll
+    for (unsigned i = 0; i < items; ++i) {
+      passed &= place(i) < valid ? ~0U : ~(1U << i);
+    }
+  }
+
+  const auto threads =
+      block_scan.scan(static_cast<unsigned>(__popc(passed)), cu::Sum<unsigned>{}, 0);
+  if (threads.total == 0) {
+    return;
+  }
+  if (threadIdx.x == 0) {
+    block_start = atomicAdd(&lists.sizes[row], threads.total);
+  }
+  __syncthreads();
+  if (passed != 0 && block_start + threads.total <= lists.capacity) {
+    Standing<Key>* to =
+        lists.standings + std::size_t{row} * lists.capacity + block_start + threads.exclusive;
+#pragma unroll
+    for (unsigned i = 0; i < items; ++i) {
+      if ((passed >> i & 1U) != 0) {
+        *to++ = standings[i];
+      }
+    }
+  }
+}
+
+}  // namespace peakline::detail::selection
