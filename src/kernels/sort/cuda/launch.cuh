@@ -98,8 +98,9 @@ void sort(CudaStream& stream, const Job<Key, Value>& job) {
     const std::size_t needed = divide_up(job.count, items_a_thread * gpu.multiprocessors);
     return static_cast<unsigned>(std::min<std::size_t>(round_up(needed, 4 * warp_size), most));
   };
+  // With 64 keys a thread, two blocks on a multiprocessor are 4% faster than one.
   const unsigned large_threads = threads_that_fit<Stage<Key, Value, items>>(
-      gpu, std::max(digits, threads_for(items, most_large_threads)));
+      gpu, items == 64 ? digits : std::max(digits, threads_for(items, most_large_threads)));
 
   if (small_threads <= threads_that_fit<SmallStage>(gpu, most_threads_alone)) {
     launch_one_block(stream, job,

@@ -23,29 +23,30 @@ class TileEntry {
   /// For any tile but the first.
   [[nodiscard]] __device__ Count sum_of_earlier() const {
     Count sum = 0;
-    unsigned behind = 0;
-    for (bool done = false; !done;) {
+    for (unsigned behind = 1;; behind += window) {
+      const auto address = [&](unsigned i) {
+        return entry_ - std::size_t{min(behind + i, tile_)} * digits;
+      };
       Count read[window];
 #pragma unroll
       for (unsigned i = 0; i < window; ++i) {
-        read[i] = load(entry_ - std::size_t{min(behind + i + 1, tile_)} * digits);
+        read[i] = load(address(i));
       }
-      bool posted = true;
 #pragma unroll
-      for (const Count entry : read) {
-        posted = posted && !done && (entry & stamp_mask & ~is_running) == stamp_;
-        if (posted) {
-          sum += entry & ~stamp_mask;
-          done = (entry & is_running) != 0;
-          ++behind;
+      for (unsigned i = 0; i < window; ++i) {
+        while ((read[i] & stamp_mask & ~is_running) != stamp_) {
+          read[i] = load(address(i));
+        }
+        sum += read[i] & ~stamp_mask;
+        if ((read[i] & is_running) != 0) {
+          return sum >> stamp_bits;
         }
       }
     }
-    return sum >> stamp_bits;
   }
 
  private:
-  static constexpr unsigned window = WINDOW;
+  static constexpr unsigned window = 4;  ///< entries read at once; more crowd L2
   static constexpr unsigned stamp_bits = 8;
   static constexpr Count stamp_mask = (Count{1} << stamp_bits) - 1;
   static constexpr Count is_running = 1;
