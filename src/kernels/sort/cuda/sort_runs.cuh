@@ -119,12 +119,12 @@ class RunWindow {
   };
 
   static constexpr std::int8_t not_written = -128;
-  static_assert(Items * warp_size <= digits * sizeof(unsigned), "the moves replace the counters");
 
   __device__ static unsigned position(unsigned item) { return TileStage::position(item); }
   __device__ static Key* codes() { return &TileStage::key(0); }
 
   __device__ static std::int8_t* moves() {
+    static_assert(Items * warp_size <= digits * sizeof(unsigned), "the moves replace the counters");
     return reinterpret_cast<std::int8_t*>(TileStage::counters(0));
   }
 
