@@ -27,6 +27,9 @@ std::string format_to_export(const ExportOptions& options) {
   if (extension == ".csv" || extension == ".md") {
     return extension.substr(1);
   }
+  if (extension == ".html") {
+    throw InvalidArgument("export writes no HTML; `peakline report` does");
+  }
   return extension == ".xml" ? "phoronix" : "json";
 }
 

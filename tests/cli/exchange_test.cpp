@@ -79,6 +79,7 @@ TEST_F(Exchange, SaysWhatAFormatCannotHoldAndReplacesNoInput) {
   ASSERT_EQ(run("import stream.log").status, 0);
   EXPECT_THAT(run("export 1 --format nvbench").errors, HasSubstr("this run has none"));
   EXPECT_EQ(run("export table.csv -o table.csv").status, 2);
+  EXPECT_THAT(run("export 1 -o page.html").errors, HasSubstr("`peakline report`"));
   EXPECT_EQ(run("export 1 -o store.db").status, 2);
   EXPECT_EQ(run("export 1 table.csv").status, 0);
 }

@@ -158,9 +158,8 @@ TEST(Import, ReadsClpeaksLogAndXml) {
   ASSERT_EQ(runs.size(), 2);
   EXPECT_EQ(
       lines_of(runs[0]),
-      (Lines{"Global memory bandwidth [variant=float] opencl:0: 1.25e+10 B/s",
-             "Global memory bandwidth [variant=float2] opencl:0: failed: the file gives inf as its "
-             "figure",
+      (Lines{"Bandwidth [variant=float] opencl:0: 1.25e+10 B/s",
+             "Bandwidth [variant=float2] opencl:0: failed: the file gives inf as its figure",
              "Half-precision compute [] opencl:0: skipped: No half precision support! Skipped",
              "Integer compute [] opencl:0: skipped: Tests skipped",
              "Kernel launch latency [] opencl:0: 5.5e-06 s"}));
@@ -271,7 +270,7 @@ TEST(Import, NamesThePlaceAndTheCauseOfARefusal) {
        "runs[0].results[0].seconds.samples[1] is not a number"},
       {with_replaced(ours, "\"skipped\"", "\"ok\""),
        "runs[0].results[2] has neither seconds nor a rate"},
-      {with_replaced(ours, "\"benchmark\": \"sort\",", ""),
+      {with_replaced(ours, R"("benchmark": "sort",)", ""),
        "runs[0].results[2].benchmark is missing"},
       {std::string(100'000, '['), "deeper than the limit of 64"},
       {deep_xml, "deeper than the limit of 64"},

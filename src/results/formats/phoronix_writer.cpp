@@ -143,7 +143,7 @@ void add_graph(pugi::xml_node root, const PhoronixGraph& graph) {
   const bool is_theirs = first.implementation == "phoronix";
   const std::string title = is_theirs ? field_text(first.counters, "title") : first.benchmark;
   const BaseUnit scale = scale_for(graph);
-  pugi::xml_node data =
+  const pugi::xml_node data =
       add_element(
           root, "Result",
           {{"Identifier", first.benchmark},

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <peakline/error.hpp>
 #include <pugixml.hpp>
+#include <utility>
 
 #include "results/formats/formats.hpp"
 #include "results/formats/readers.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 struct DepthCheck : pugi::xml_tree_walker {
   bool for_each(pugi::xml_node& /*node*/) override {
-    return static_cast<std::size_t>(depth()) < deepest_nesting;
+    return std::cmp_less(depth(), deepest_nesting);
   }
 };
 

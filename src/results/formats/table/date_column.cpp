@@ -31,7 +31,8 @@ std::optional<std::string> parse_year_last(std::string_view cell, bool is_day_fi
     cell.remove_prefix(part.size());
   }
   const int named = month_named(parts[0]) + month_named(parts[1]);
-  const std::size_t day = (named != 0 ? month_named(parts[1]) != 0 : is_day_first) ? 0 : 1;
+  const bool starts_with_day = named != 0 ? month_named(parts[1]) != 0 : is_day_first;
+  const std::size_t day = starts_with_day ? 0 : 1;
   const std::string month = named != 0 ? std::to_string(named) : std::string(parts.at(1 - day));
   return parse_date(fmt::format("{}-{}-{}{}", parts[2], month, parts.at(day), cell));
 }
