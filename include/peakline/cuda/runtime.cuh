@@ -14,7 +14,9 @@ namespace peakline::cu {
 }
 
 /// Throws a failed status as one of Peakline's exceptions. `action` says what was being done.
-inline void check(cudaError_t status, const char* action) {
+/// Hidden, because each binary has a static CUDA runtime of its own: another binary's copy of this
+/// function would read and clear the wrong runtime's last error.
+[[gnu::visibility("hidden")]] inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) {
     return;
   }
@@ -30,6 +32,8 @@ inline void check(cudaError_t status, const char* action) {
 }
 
 /// Call it after a `<<<...>>>` launch.
-inline void check_launch(const char* kernel) { check(cudaGetLastError(), kernel); }
+[[gnu::visibility("hidden")]] inline void check_launch(const char* kernel) {
+  check(cudaGetLastError(), kernel);
+}
 
 }  // namespace peakline::cu
