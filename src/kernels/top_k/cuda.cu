@@ -18,14 +18,11 @@ template <class Key>
 Shortlists<Key> make_shortlists(CudaStream& stream, const Job<Key>& job, unsigned rows,
                                 const SamplePlan& plan, StreamMemory& scratch) {
   ScratchLayout layout;
-  const auto bars = layout.add<Standing<Key>>(rows);
-  const auto sizes = layout.add<unsigned>(rows);
+  const auto of_row = layout.add<Shortlist<Key>>(rows);
   const auto standings = layout.add<Standing<Key>>(std::size_t{rows} * plan.capacity);
   scratch = stream.scratch(layout.bytes());
-  const Shortlists<Key> lists{.bars = bars.in(scratch),
-                              .sizes = sizes.in(scratch),
-                              .standings = standings.in(scratch),
-                              .capacity = plan.capacity};
+  const Shortlists<Key> lists{
+      .of_row = of_row.in(scratch), .standings = standings.in(scratch), .capacity = plan.capacity};
   const auto tiles = static_cast<unsigned>(FilterTile<Key>::tiles_in(job.length));
   set_bars<<<rows, plan.threads, 0, stream.handle()>>>(job, lists, {plan.draws, plan.rank});
   fill_shortlists<<<rows * tiles, filter_threads, 0, stream.handle()>>>(job, lists, tiles);
@@ -41,8 +38,8 @@ void choose(CudaStream& stream, const Job<Key>& job, unsigned rows, Ordering ord
   // Where the rows fill the GPU, small blocks hide each other's barriers.
   const unsigned most = rows > 2 * stream.traits().multiprocessors ? 256 : most_threads;
   const unsigned expected = plan.capacity == 0 ? job.length : job.length / plan.draws * plan.rank;
-  const unsigned threads = std::clamp(std::bit_floor(expected / 4), cu::warp_size, most);
-  const std::size_t shared = ordering.sorts_in_block ? job.k * sizeof(Standing<Key>) : 0;
+  const unsigned threads = std::clamp(std::bit_floor(expected / 3), cu::warp_size, most);
+  const std::size_t shared = job.k <= most_in_block ? job.k * sizeof(Standing<Key>) : 0;
   choose_best<<<rows, threads, shared, stream.handle()>>>(job, lists, ordering);
 }
 
@@ -76,11 +73,12 @@ void sort_chosen(CudaStream& stream, const Job<Key>& job, std::size_t rows, unsi
 void top_k_cuda(Stream& stream, const TopKCall& call) {
   if (call.length > std::numeric_limits<std::uint32_t>::max() ||
       call.rows > std::numeric_limits<std::int32_t>::max()) {
-    throw Unsupported("top_k: on CUDA a row has under 2^32 elements, and there are under 2^31 rows");
+    throw Unsupported(
+        "top_k: on CUDA a row has under 2^32 elements, and there are under 2^31 rows");
   }
   CudaStream& cuda = CudaStream::of(stream);
   const CurrentDevice current(cuda.traits().ordinal);
-  const bool sorts_later = call.sorted && call.k > selection::most_sorted_in_block;
+  const bool sorts_later = call.sorted && call.k > selection::most_in_block;
   const selection::Ordering ordering{
       .sorts_in_block = call.sorted && !sorts_later,
       .row_shift =

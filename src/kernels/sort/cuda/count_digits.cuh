@@ -2,7 +2,6 @@
 
 #include <peakline/cuda/vector.cuh>
 
-
 #include "kernels/sort/cuda/job.cuh"
 
 namespace peakline::detail::radix {
@@ -60,7 +59,8 @@ __global__ void __launch_bounds__(counting_threads)
   const std::size_t threads = std::size_t{gridDim.x} * counting_threads;
 
   bins.clear();
-  for (std::size_t entry = thread; entry < std::size_t{workspace.tiles} * digits; entry += threads) {
+  for (std::size_t entry = thread; entry < std::size_t{workspace.tiles} * digits;
+       entry += threads) {
     workspace.tile_entries[entry] = 0;
   }
   __syncthreads();
@@ -76,7 +76,8 @@ __global__ void __launch_bounds__(counting_threads)
 #pragma unroll
       for (unsigned i = 0; i < loads; ++i) {
         if (first + i * threads < vectors) {
-          loaded[i] = cu::Vector<Key>::template load<cu::Caching::normal>(aligned + (first + i * threads) * width);
+          loaded[i] = cu::Vector<Key>::template load<cu::Caching::normal>(
+              aligned + (first + i * threads) * width);
         }
       }
 #pragma unroll

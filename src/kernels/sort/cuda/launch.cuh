@@ -18,7 +18,9 @@ namespace peakline::detail::radix {
 inline constexpr unsigned small_items = 8;
 inline constexpr unsigned most_small_threads = 1024;
 inline constexpr unsigned most_large_threads = 512;
-inline constexpr unsigned most_threads_alone = 512;
+
+template <class Key>
+inline constexpr unsigned most_threads_alone = sizeof(Key) == 4 ? 1024 : 512;
 
 template <class Key, class Value>
 inline constexpr unsigned large_items = [] {
@@ -33,7 +35,7 @@ unsigned threads_that_fit(const CudaTraits& gpu, unsigned wanted) {
   int room = 0;
   cu::check(cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.ordinal),
             "sort");
-  for (unsigned threads = wanted; threads >= digits; threads -= 4 * warp_size) {
+  for (unsigned threads = wanted; threads >= digits; threads -= warp_size) {
     if (TileStage::bytes_for(threads) + static_bytes <= static_cast<std::size_t>(room)) {
       return threads;
     }
@@ -53,8 +55,8 @@ void allow_stage(Kernel kernel, const CudaTraits& gpu, unsigned most_threads) {
 template <class Key, class Value>
 void launch_one_block(CudaStream& stream, const Job<Key, Value>& job, unsigned threads) {
   using TileStage = Stage<Key, Value, small_items>;
-  const auto kernel = sort_in_one_block<Key, Value, small_items, most_threads_alone>;
-  allow_stage<TileStage>(kernel, stream.traits(), most_threads_alone);
+  const auto kernel = sort_in_one_block<Key, Value, small_items, most_threads_alone<Key>>;
+  allow_stage<TileStage>(kernel, stream.traits(), most_threads_alone<Key>);
   kernel<<<1, threads, TileStage::bytes_for(threads), stream.handle()>>>(job);
 }
 
@@ -93,16 +95,16 @@ void sort(CudaStream& stream, const Job<Key, Value>& job) {
   const CudaTraits& gpu = stream.traits();
   const CurrentDevice current(gpu.ordinal);
   const std::size_t small_threads = divide_up(job.count, small_items);
-  // The fewest threads with which one round of tiles covers the input.
+  // The fewest threads that take no more rounds of tiles than the most would.
   const auto threads_for = [&](unsigned items_a_thread, unsigned most) {
     const std::size_t needed = divide_up(job.count, items_a_thread * gpu.multiprocessors);
-    return static_cast<unsigned>(std::min<std::size_t>(round_up(needed, 4 * warp_size), most));
+    return static_cast<unsigned>(round_up(divide_up(needed, divide_up(needed, most)), warp_size));
   };
   // With 64 keys a thread, two blocks on a multiprocessor are 4% faster than one.
   const unsigned large_threads = threads_that_fit<Stage<Key, Value, items>>(
       gpu, items == 64 ? digits : std::max(digits, threads_for(items, most_large_threads)));
 
-  if (small_threads <= threads_that_fit<SmallStage>(gpu, most_threads_alone)) {
+  if (small_threads <= threads_that_fit<SmallStage>(gpu, most_threads_alone<Key>)) {
     launch_one_block(stream, job,
                      std::max(digits, static_cast<unsigned>(round_up(small_threads, warp_size))));
   } else if (small_threads <= std::size_t{gpu.multiprocessors} * most_small_threads ||

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "kernels/sort/cuda/job.cuh"
 
 namespace peakline::detail::radix {
@@ -74,7 +73,8 @@ class Plan {
   /// Sorting runs of this length costs about as much as one more place.
   static constexpr float longest_expected_run = 6;
 
-  __device__ void choose_places(const Job<Key, Value>& job, const Count* commonest, bool may_sort_runs) {
+  __device__ void choose_places(const Job<Key, Value>& job, const Count* commonest,
+                                bool may_sort_runs) {
     const auto count = static_cast<float>(job.count);
     float expected_run = count;
     unsigned top = 0;

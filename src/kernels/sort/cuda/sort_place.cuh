@@ -17,9 +17,9 @@ __device__ void store_global(T* address, T value) {
 
 /// Writes the Stage's item at `position` to `offsets[its digit] + position`.
 ///
-/// L2 is slow to take part of a 32-byte sector. So a warp's successive windows overlap by just under
-/// a sector, and each item is written in the window that holds its whole sector. That gains 10%
-/// on pairs. Keys alone are limited by instructions, and their windows do not overlap.
+/// L2 is slow to take part of a 32-byte sector. So a warp's successive windows overlap by just
+/// under a sector, and each item is written in the window that holds its whole sector. That gains
+/// 10% on pairs. Keys alone are limited by instructions, and their windows do not overlap.
 template <unsigned Items, class Key, class Value, class DigitOf>
 __device__ void write_stage(Arrays<Key, Value> to, unsigned size, const Count* offsets,
                             DigitOf digit_of) {
@@ -121,8 +121,9 @@ __device__ void sort_place(const Job<Key, Value>& job, const Workspace<Key, Valu
     index = phases.tile();
     tile.load(step.from, std::size_t{index} * tile_size, size_of_tile(index));
     job.with_order([&](auto order) {
-      write_stage<Items>(step.to, size, offsets,
-                         [order, place = step.place](Key key) { return digit_at(order(key), place); });
+      write_stage<Items>(step.to, size, offsets, [order, place = step.place](Key key) {
+        return digit_at(order(key), place);
+      });
     });
   }
   phases.end(progress, own_tiles, tiles);

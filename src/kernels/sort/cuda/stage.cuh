@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "kernels/sort/cuda/job.cuh"
 
 namespace peakline::detail::radix {
@@ -36,9 +35,7 @@ class Stage {
   /// now and then spreads those writes over the banks.
   static constexpr unsigned between_gaps = 64;
 
-  __host__ __device__ static constexpr unsigned slot(unsigned at) {
-    return at + at / between_gaps;
-  }
+  __host__ __device__ static constexpr unsigned slot(unsigned at) { return at + at / between_gaps; }
 
   __host__ __device__ static constexpr unsigned slots_for(unsigned threads) {
     return slot(threads * Items);

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include "kernels/sort/cuda/job.cuh"
 #include "kernels/sort/cuda/stage.cuh"
 
@@ -45,10 +44,11 @@ __device__ inline unsigned lanes_with_digit(unsigned digit, unsigned ones) {
 
 /// An atomic add to shared memory, without the branch that the compiler would put round it.
 __device__ inline unsigned add_if(bool adds, unsigned& counter, unsigned amount) {
-  asm volatile("{ .reg .pred adds; setp.ne.u32 adds, %2, 0; @adds atom.shared.add.u32 %0, [%1], %0; }"
-               : "+r"(amount)
-               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(&counter))), "r"(adds ? 1 : 0)
-               : "memory");
+  asm volatile(
+      "{ .reg .pred adds; setp.ne.u32 adds, %2, 0; @adds atom.shared.add.u32 %0, [%1], %0; }"
+      : "+r"(amount)
+      : "r"(static_cast<unsigned>(__cvta_generic_to_shared(&counter))), "r"(adds ? 1 : 0)
+      : "memory");
   return amount;
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "kernels/top_k/cuda/cut_off.cuh"
-#include "kernels/top_k/cuda/job.cuh"
+#include "kernels/top_k/cuda/selector.cuh"
 
 namespace peakline::detail::selection {
 
-/// Up to this many of a row are sorted by the block that chose them.
-inline constexpr unsigned most_sorted_in_block = 1024;
+/// Up to this many of a row are gathered in shared memory, where the block can sort them.
+inline constexpr unsigned most_in_block = 1024;
 
 /// A bitonic network that only ever puts the lower number first, so that missing numbers count as
 /// the greatest and `count` need be no power of two.
@@ -39,14 +38,14 @@ struct Ordering {
 };
 
 /// One block a row: chooses from its shortlist, or from the row itself if it has none or the sample
-/// misled. To sort, it takes `k` standings of dynamic shared memory.
+/// misled. It takes `k` standings of dynamic shared memory, if k is at most `most_in_block`.
 template <class Key>
 __global__ void __launch_bounds__(most_threads)
     choose_best(const __grid_constant__ Job<Key> job, Shortlists<Key> lists, Ordering ordering) {
   extern __shared__ uint4 dynamic_shared[];
-  __shared__ CutOff<Standing<Key>> cut_off;
+  __shared__ Selector<Key> selector;
   __shared__ unsigned chosen;
-  auto* to_sort = reinterpret_cast<Standing<Key>*>(dynamic_shared);
+  auto* gathered = reinterpret_cast<Standing<Key>*>(dynamic_shared);
   const Key* row = job.row(blockIdx.x);
   const std::size_t first_output = std::size_t{blockIdx.x} * job.k;
   const std::uint64_t row_tag =
@@ -55,32 +54,34 @@ __global__ void __launch_bounds__(most_threads)
   if (threadIdx.x == 0) {
     chosen = 0;
   }
-  __syncthreads();
-  const auto choose = [&](unsigned count, const auto& standing_at, Standing<Key> most) {
-    const Standing<Key> cut = cut_off.find(count, standing_at, job.k, most);
-    for_each_number(count, standing_at, [&](Standing<Key> standing) {
-      if (standing <= cut) {
-        const unsigned at = atomicAdd(&chosen, 1U);
-        if (ordering.sorts_in_block) {
-          to_sort[at] = standing;
-        } else {
-          job.indices[first_output + at] = static_cast<unsigned>(standing);
-        }
-      }
-    });
+  const bool gathers = job.k <= most_in_block;
+  const auto take = [&](Standing<Key> standing, bool /*is_kth*/) {
+    const unsigned at = atomicAdd(&chosen, 1U);
+    if (gathers) {
+      gathered[at] = standing;
+    } else {
+      job.indices[first_output + at] = static_cast<unsigned>(standing);
+    }
   };
-  const unsigned listed = lists.capacity == 0 ? 0 : lists.sizes[blockIdx.x];
-  if (listed >= job.k && listed <= lists.capacity) {
-    const Standing<Key>* list = lists.standings + std::size_t{blockIdx.x} * lists.capacity;
-    choose(listed, [&](unsigned at) { return list[at]; }, lists.bars[blockIdx.x]);
+  const Shortlist<Key> list = lists.capacity == 0 ? Shortlist<Key>{} : lists.of_row[blockIdx.x];
+  if (list.size >= job.k && list.size <= lists.capacity) {
+    const Standing<Key>* listed = lists.standings + std::size_t{blockIdx.x} * lists.capacity;
+    const auto for_each = [&](const auto& visitor) {
+      for_each_number(list.size, [&](unsigned at) { return listed[at]; }, visitor);
+    };
+    const Standing<Key> best = standing_of(static_cast<Key>(list.best_rank), 0);
+    selector.pick(for_each, list.size, {best, list.bar}, job.k, take);
   } else {
-    choose(job.length, [&](unsigned at) { return job.standing(row[at], at); }, worst_standing<Key>);
+    const auto for_each = [&](const auto& visitor) {
+      for_each_number(job.length, [&](unsigned at) { return job.standing(row[at], at); }, visitor);
+    };
+    selector.pick(for_each, job.length, selector.range_of(for_each, job.length), job.k, take);
   }
 
-  sort_shared(to_sort, ordering.sorts_in_block ? job.k : 0);
+  sort_shared(gathered, ordering.sorts_in_block ? job.k : 0);
   for (std::size_t at = threadIdx.x; at < job.k; at += blockDim.x) {
-    const std::uint64_t index = ordering.sorts_in_block ? static_cast<unsigned>(to_sort[at])
-                                                        : job.indices[first_output + at];
+    const std::uint64_t index =
+        gathers ? static_cast<unsigned>(gathered[at]) : job.indices[first_output + at];
     job.values[first_output + at] = row[index];
     job.indices[first_output + at] = row_tag | index;
   }

@@ -19,7 +19,14 @@ using Standing = std::conditional_t<sizeof(Key) == 4, std::uint64_t, __uint128_t
 inline constexpr unsigned index_bits = 32;
 
 template <class Key>
-inline constexpr Standing<Key> worst_standing = Standing<Key>{~Key{0}} << index_bits | ~0U;
+__device__ Standing<Key> standing_of(Key rank, unsigned index) {
+  return Standing<Key>{rank} << index_bits | index;
+}
+
+template <class Key>
+__device__ Key rank_of(Standing<Key> standing) {
+  return static_cast<Key>(standing >> index_bits);
+}
 
 template <class Key>
 struct Job {
@@ -33,15 +40,21 @@ struct Job {
   __device__ const Key* row(std::size_t index) const { return input + index * length; }
 
   __device__ Standing<Key> standing(Key key, unsigned index) const {
-    return Standing<Key>{code.rank(key)} << index_bits | index;
+    return standing_of(code.rank(key), index);
   }
 };
 
-/// For each row, the elements that stand no worse than a bar which a sample has set.
+/// The elements of a row that stand no worse than a bar, which a sample has set.
+template <class Key>
+struct Shortlist {
+  Standing<Key> bar;
+  unsigned long long best_rank;  ///< the type that atomicMin takes
+  unsigned size;                 ///< may exceed the capacity, and then the list is of no use
+};
+
 template <class Key>
 struct Shortlists {
-  Standing<Key>* bars;
-  unsigned* sizes;           ///< may exceed the capacity, and then the list is of no use
+  Shortlist<Key>* of_row;
   Standing<Key>* standings;  ///< `capacity` a row
   unsigned capacity;         ///< 0 if the rows have no lists
 };

@@ -28,14 +28,15 @@ struct SamplePlan {
 /// The shortlist is too short if `rank` draws fall among the best k, and too long if fewer fall
 /// among the best `capacity`. Either is very unlikely, and costs only time.
 [[nodiscard]] inline SamplePlan plan_sample(unsigned length, unsigned k) {
-  constexpr unsigned shortest_sampled_row = 1U << 14U;
+  constexpr unsigned shortest_sampled_row = (1U << 14U) + 1;
   constexpr double most_expected_hits = 64;
   const double spacing = static_cast<double>(length) / k;
   // Drawing costs as the sample's size, and choosing as its inverse.
   const double wanted = std::min(2 * std::sqrt(length), most_expected_hits * spacing);
   const unsigned draws = std::bit_floor(static_cast<unsigned>(wanted));
-  const unsigned threads = std::min(draws, 1024U);
   const unsigned rank = unlikely_count(draws / spacing);
+  // Enough threads that two of the best draws seldom fall to one.
+  const unsigned threads = std::min({draws, std::bit_ceil(std::max(8 * rank, draws / 8)), 1024U});
   const double capacity = 1.1 * (rank + 8 * std::sqrt(rank) + 16) * length / draws;
   const bool is_useful = length >= shortest_sampled_row && capacity < length / 2.0;
   return {.draws = draws,

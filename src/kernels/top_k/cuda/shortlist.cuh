@@ -5,32 +5,32 @@
 #include <peakline/cuda/block.cuh>
 #include <peakline/cuda/tile.cuh>
 
-#include "kernels/top_k/cuda/cut_off.cuh"
-#include "kernels/top_k/cuda/job.cuh"
+#include "kernels/top_k/cuda/selector.cuh"
 
 namespace peakline::detail::selection {
 
 /// One element is drawn from each of `count` equal parts of a row; the bar is the `rank`-th best.
 struct Sample {
-  unsigned count;
+  unsigned count;  ///< a power of two
   unsigned rank;
 
   __device__ unsigned index(unsigned part, unsigned length) const {
-    const auto first = static_cast<unsigned>(std::uint64_t{part} * length / count);
+    const auto first = static_cast<unsigned>(std::uint64_t{part} * length >> count_bits());
     unsigned scrambled = (part + 1) * 0x9E3779B1U;
     scrambled = (scrambled ^ scrambled >> 15U) * 0x85EBCA77U;
-    return first + __umulhi(scrambled ^ scrambled >> 13U, length / count);
+    return first + __umulhi(scrambled ^ scrambled >> 13U, length >> count_bits());
   }
+
+  __device__ int count_bits() const { return __ffs(static_cast<int>(count)) - 1; }
 };
 
 /// One block a row. Each thread keeps only its best draw, which can only loosen the bar.
 template <class Key>
 __global__ void __launch_bounds__(most_threads)
     set_bars(const __grid_constant__ Job<Key> job, Shortlists<Key> lists, Sample sample) {
-  __shared__ CutOff<Standing<Key>> cut_off;
-  __shared__ Standing<Key> best_draws[most_threads];
+  __shared__ Selector<Key> selector;
   const Key* row = job.row(blockIdx.x);
-  Standing<Key> best = worst_standing<Key>;
+  Standing<Key> best = ~Standing<Key>{0};
   for_each_number(
       sample.count,
       [&](unsigned part) {
@@ -38,24 +38,14 @@ __global__ void __launch_bounds__(most_threads)
         return job.standing(row[index], index);
       },
       [&](Standing<Key> drawn) { best = drawn < best ? drawn : best; });
-  best_draws[threadIdx.x] = best;
-  __syncthreads();
 
-  const auto draw_at = [&](unsigned thread) { return best_draws[thread]; };
-  const Standing<Key> cut = cut_off.find(blockDim.x, draw_at, sample.rank, worst_standing<Key>);
-  // The cut-off may lie anywhere before the next draw, so the bar is the last draw within it.
-  const Standing<Key> in_warp = cu::warp_reduce(best <= cut ? best : 0, cu::Max<Standing<Key>>{});
-  __syncthreads();
-  best_draws[threadIdx.x] = in_warp;
-  __syncthreads();
-  if (cu::warp_index() == 0) {
-    const unsigned thread = min(threadIdx.x * cu::warp_size, blockDim.x - 1);
-    const Standing<Key> bar = cu::warp_reduce(best_draws[thread], cu::Max<Standing<Key>>{});
-    if (threadIdx.x == 0) {
-      lists.bars[blockIdx.x] = bar;
-      lists.sizes[blockIdx.x] = 0;
+  const auto for_each = [&](const auto& visitor) { visitor(best); };
+  const auto range = selector.range_of(for_each, job.length);
+  selector.pick(for_each, blockDim.x, range, sample.rank, [&](Standing<Key> drawn, bool is_bar) {
+    if (is_bar) {
+      lists.of_row[blockIdx.x] = {.bar = drawn, .best_rank = rank_of<Key>(range.low), .size = 0};
     }
-  }
+  });
 }
 
 inline constexpr unsigned filter_threads = 256;
@@ -77,7 +67,9 @@ __global__ void __launch_bounds__(filter_threads)
   const unsigned tile_index = blockIdx.x % tiles_a_row;
   const Tile tile =
       Tile::template load<cu::Caching::streaming>(job.row(row), job.length, tile_index, 0);
-  const Standing<Key> bar = lists.bars[row];
+  Shortlist<Key>& list = lists.of_row[row];
+  const Standing<Key> bar = list.bar;
+  const auto best_so_far = static_cast<Key>(__ldcg(&list.best_rank));
   const unsigned valid = Tile::length(job.length, tile_index);
   const auto place = [](unsigned item) { return Tile::place(item / width) + item % width; };
 
@@ -102,17 +94,22 @@ __global__ void __launch_bounds__(filter_threads)
     return;
   }
   if (threadIdx.x == 0) {
-    block_start = atomicAdd(&lists.sizes[row], threads.total);
+    block_start = atomicAdd(&list.size, threads.total);
   }
   __syncthreads();
   if (passed != 0 && block_start + threads.total <= lists.capacity) {
     Standing<Key>* to =
         lists.standings + std::size_t{row} * lists.capacity + block_start + threads.exclusive;
+    Key best_rank = ~Key{0};
 #pragma unroll
     for (unsigned i = 0; i < items; ++i) {
       if ((passed >> i & 1U) != 0) {
         *to++ = standings[i];
+        best_rank = min(best_rank, rank_of<Key>(standings[i]));
       }
+    }
+    if (best_rank < best_so_far) {
+      atomicMin(&list.best_rank, best_rank);
     }
   }
 }
