@@ -32,7 +32,7 @@ endif()
 
 if(PEAKLINE_HAS_CUDA)
   peakline_add_peer(cub cub/module.cpp cub/arg_reduce.cu cub/compact.cu cub/is_heap.cu
-                    cub/pieces.cu cub/reduce.cu cub/scan.cu)
+                    cub/pieces.cu cub/reduce.cu cub/scan.cu cub/transform_reduce.cu)
   peakline_add_peer(thrust thrust/module.cpp thrust/selections.cu thrust/sums.cu)
   target_compile_definitions(thrust_module PRIVATE THRUST_FORCE_32_BIT_OFFSET_TYPE)
 endif()

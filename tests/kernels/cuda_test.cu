@@ -43,6 +43,27 @@ class Cuda : public OnDevice {
     queue_calls(on, buffer, maximum);
     expect_results(on, values, buffer, maximum);
   }
+
+  template <class T>
+  void expect_first_violations(std::size_t size) {
+    const Buffer<T> heap(device(), size + 1);
+    const Buffer<std::uint64_t> length(device(), 1);
+    const Buffer<std::uint8_t> answer(device(), 1);
+    for (std::size_t trial = 0; trial < 42; ++trial) {
+      const Span<T> values = heap.subspan(trial % 4 == 3 ? 1 : 0, size);
+      const std::size_t anywhere = 1 + (random_bits(trial) % (size - 1) >> trial % 7);
+      const std::size_t first = trial < 2 ? size - trial : anywhere;
+      fill_bytes(stream(), heap, 0);
+      if (first < size) {
+        fill_bytes(stream(), values.subspan(first, 1), 1);
+        fill_bytes(stream(), values.subspan(first + random_bits(~trial) % (size - first), 1), 1);
+      }
+      is_heap_until(stream(), values, length);
+      is_heap(stream(), values, answer);
+      ASSERT_EQ(download(stream(), length)[0], first) << size << " of " << sizeof(T) << " bytes";
+      ASSERT_EQ(download(stream(), answer)[0], first == size ? 1 : 0);
+    }
+  }
 };
 INSTANTIATE_TEST_SUITE_P(On, Cuda, testing::Values("cuda:0"), back_end_name);
 
@@ -156,24 +177,12 @@ TEST_P(Cuda, CallsIgnoreWhatScratchMemoryHeld) {
   expect_right_on(stream(), 1'000'000, 0);
 }
 
-TEST_P(Cuda, FindsTheFirstViolationOfAHeapThatIsCheckedBySubtrees) {
-  constexpr std::size_t size = 12'345'679;
-  const Buffer<int> heap(device(), size + 1);
-  const Buffer<std::uint64_t> length(device(), 1);
-  const Buffer<std::uint8_t> answer(device(), 1);
-  for (std::size_t trial = 0; trial < 200; ++trial) {
-    const Span<int> values = heap.subspan(trial % 8 == 7 ? 1 : 0, size);
-    const std::size_t first =
-        trial == 0 ? size : 1 + (random_bits(trial) % (size - 1) >> trial % 7);
-    fill_bytes(stream(), heap, 0);
-    if (first < size) {
-      fill_bytes(stream(), values.subspan(first, 1), 1);
-      fill_bytes(stream(), values.subspan(first + random_bits(~trial) % (size - first), 1), 1);
-    }
-    is_heap_until(stream(), values, length);
-    is_heap(stream(), values, answer);
-    ASSERT_EQ(download(stream(), length)[0], first);
-    ASSERT_EQ(download(stream(), answer)[0], first == size ? 1 : 0);
+TEST_P(Cuda, FindsTheFirstViolationOfALargeHeapInOrderOrBySubtrees) {
+  for (const std::size_t bytes : {3'000'017, 40'000'013}) {
+    expect_first_violations<std::int8_t>(bytes);
+    expect_first_violations<std::uint16_t>(bytes / 2);
+    expect_first_violations<std::int32_t>(bytes / 4);
+    expect_first_violations<double>(bytes / 8);
   }
 }
 

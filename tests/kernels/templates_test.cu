@@ -148,6 +148,7 @@ using Large = Maps<std::uint64_t, 4>;  // its entry on the board spans two lines
 
 TEST_P(Templates, PiecesKeepTheOrderOfTheThreads) {
   expect_pieces<96, ThreeBytes>();
+  expect_pieces<160, TwelveBytes>();
   expect_pieces<672, TwelveBytes>();
 }
 

@@ -6,8 +6,10 @@
 
 #include <cuda_runtime.h>
 
+#include <peakline/cuda/detail/row_scan.cuh>
 #include <peakline/cuda/detail/storage.cuh>
 #include <peakline/cuda/warp.cuh>
+#include <type_traits>
 
 namespace peakline::cu {
 
@@ -19,10 +21,24 @@ class BlockScan {
  public:
   template <class Op>
   __device__ Scanned<T> scan(T value, Op op, T identity) {
-    const Scanned<T> lanes = warp_scan(value, op, identity);
-    const Scanned<T> earlier = scan_warps(lanes.inclusive, op, identity);
-    return {op(earlier.exclusive, lanes.exclusive), op(earlier.exclusive, lanes.inclusive),
-            earlier.total};
+    if constexpr (by_one_warp) {
+      rows_.of_row(warp_index()) = value;
+      __syncthreads();
+      if (warp_index() == 0) {
+        const T total = rows_.scan(op, identity);
+        if (lane_index() == 0) {
+          totals_[0] = total;
+        }
+      }
+      __syncthreads();
+      const T exclusive = rows_.of_row(warp_index());
+      return {exclusive, op(exclusive, value), totals_[0]};
+    } else {
+      const Scanned<T> lanes = warp_scan(value, op, identity);
+      const Scanned<T> earlier = scan_warps(lanes.inclusive, op, identity);
+      return {op(earlier.exclusive, lanes.exclusive), op(earlier.exclusive, lanes.inclusive),
+              earlier.total};
+    }
   }
 
   /// The same for one value a warp, which its last lane gives. All its lanes get the result.
@@ -50,7 +66,12 @@ class BlockScan {
   }
 
  private:
+  /// For a few small values a lane, one warp's scan of them all takes fewer instructions.
+  static constexpr bool by_one_warp = sizeof(T) <= 8 && warps <= 8;
+  struct Nothing {};
+
   detail::SharedArray<T, warps> totals_;
+  std::conditional_t<by_one_warp, detail::RowScan<T, warps>, Nothing> rows_;
 };
 
 template <class T, unsigned Threads>
@@ -62,28 +83,33 @@ class BlockReduce {
   /// The threads' values combined in order. The first warp gets the result.
   template <class Op>
   __device__ T reduce(T value, Op op) {
-    return reduce_warps(warp_reduce(value, op), op);
-  }
-
-  /// The same for one value a warp, which its first lane gives.
-  template <class Op>
-  __device__ T reduce_warps(T warp_value, Op op) {
-    if (lane_index() == 0) {
-      totals_[warp_index()] = warp_value;
+    // Where order is free, each lane of the first warp combines a value from every warp.
+    constexpr bool by_lanes = Commutative<Op> && is_small;
+    const unsigned slot = by_lanes ? lane_index() : 0;
+    constexpr unsigned stride = by_lanes ? warp_size : 1;
+    if constexpr (!by_lanes) {
+      value = warp_reduce(value, op);
+    }
+    if (warp_index() != 0 && lane_index() == slot) {
+      values_[warp_index() * stride + slot] = value;
     }
     __syncthreads();
     if (warp_index() == 0) {
-      warp_value = totals_[0];
 #pragma unroll
       for (unsigned warp = 1; warp < warps; ++warp) {
-        warp_value = op(warp_value, totals_[warp]);
+        value = op(value, values_[warp * stride + slot]);
+      }
+      if constexpr (by_lanes) {
+        value = warp_reduce(value, op);
       }
     }
-    return warp_value;
+    return value;
   }
 
  private:
-  detail::SharedArray<T, warps> totals_;
+  static constexpr bool is_small = sizeof(T) <= 8;
+
+  detail::SharedArray<T, is_small ? Threads : warps> values_;
 };
 
 }  // namespace peakline::cu

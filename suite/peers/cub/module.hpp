@@ -5,6 +5,7 @@
 namespace peakline::suite {
 
 void register_cub_reduce(Registry& registry);
+void register_cub_transform_reduce(Registry& registry);
 void register_cub_scan(Registry& registry);
 void register_cub_arg_reduce(Registry& registry);
 void register_cub_compact(Registry& registry);

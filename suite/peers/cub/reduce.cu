@@ -1,12 +1,8 @@
-#include <thrust/iterator/counting_iterator.h>
-
 #include <cub/device/device_reduce.cuh>
 
 #include "peers/cub/call.cuh"
 #include "peers/cub/module.hpp"
-#include "peers/cuda_functions.cuh"
 #include "reduce.hpp"
-#include "transform_reduce.hpp"
 
 namespace peakline::suite {
 namespace {
@@ -35,34 +31,11 @@ std::function<void(Stream&)> prepare_reduce(const Reduce<T>& job, Case& setup) {
   }
 }
 
-#if CUB_VERSION >= 200400
-template <class T>
-std::function<void(Stream&)> prepare_reduce(const TransformReduce<T>& job, Case& setup) {
-  const auto sum_of = [&](auto items, auto transform) {
-    return timed_cub_call(setup, job.input.size(),
-                          [=, output = job.output.data()](void* storage, std::size_t& bytes,
-                                                          int count, cudaStream_t stream) {
-                            return cub::DeviceReduce::TransformReduce(storage, bytes, items, output,
-                                                                      count, ::cuda::std::plus<>{},
-                                                                      transform, T{0}, stream);
-                          });
-  };
-  if (job.factors.empty()) {
-    return sum_of(job.input.data(), SquareOrMagnitude<T>{job.transform == Transform::square});
-  }
-  return sum_of(thrust::counting_iterator<int>(0),
-                ProductAt<T>{job.input.data(), job.factors.data()});
-}
-#endif
-
 }  // namespace
 
 void register_cub_reduce(Registry& registry) {
   const auto prepare = [](auto& job, Case& setup) { return prepare_reduce(job, setup); };
   registry.prepare<Reduce>(cub_peer(), CubSharedTypes{}, prepare);
-#if CUB_VERSION >= 200400
-  registry.prepare<TransformReduce>(cub_peer(), CubWideTypes{}, prepare);
-#endif
 }
 
 }  // namespace peakline::suite

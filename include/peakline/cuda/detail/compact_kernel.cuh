@@ -8,6 +8,7 @@
 #include <peakline/cuda/detail/look_back.cuh>
 #include <peakline/cuda/detail/shape.cuh>
 #include <peakline/cuda/tile.cuh>
+#include <type_traits>
 
 namespace peakline::detail {
 
@@ -174,10 +175,12 @@ void launch_compact(Stream& stream, Span<const T> input, Choose choose, Span<T> 
   // On 2^28 words 128 x 8 took 566 us, 256 x 8 took 577 and 256 x 2 took 648, but up to 2^20 the
   // last is a microsecond ahead. Narrow types are limited by instructions, and get 32 elements a
   // thread.
+  constexpr unsigned large_blocks =
+      std::is_same_v<Choose, ByFlags> ? 8 : 10;  // flags take registers
   constexpr Shape small{.threads = 256, .rows = sizeof(T) == 1 ? 1 : 2, .blocks_per_sm = 4};
   constexpr Shape large = sizeof(T) < 3
                               ? Shape{.threads = 256, .rows = 2 * sizeof(T), .blocks_per_sm = 6}
-                              : Shape{.threads = 128, .rows = 8, .blocks_per_sm = 10};
+                              : Shape{.threads = 128, .rows = 8, .blocks_per_sm = large_blocks};
   constexpr std::size_t largest_small_input = std::size_t{1} << 20U;
   if (input.size() <= largest_small_input) {
     launch_compact_in<fitted<T>(small)>(stream, input, choose, output, count);

@@ -50,7 +50,36 @@ struct HeapSteps {
 struct HeapAnswer {
   std::uint64_t* length;
   std::uint8_t* is_heap;
+
+  __device__ void write(std::size_t first_violation, std::size_t count) const {
+    if (length != nullptr) {
+      *length = first_violation;
+    } else {
+      *is_heap = first_violation == count ? 1 : 0;
+    }
+  }
 };
+
+/// A small input takes as long as its kernel's code takes to arrive, so this one is short.
+template <unsigned Threads, unsigned Children, class T, class Less>
+__global__ void __launch_bounds__(Threads)
+    check_small_heap(const T* data, unsigned count, Less less, HeapAnswer answer, Board board) {
+  const GridReduce<unsigned, Threads> grid(board);
+  unsigned found = count;
+  if (count > 1) {
+#pragma unroll
+    for (unsigned i = 0; i < Children; ++i) {
+      const unsigned child =
+          min((blockIdx.x * Children + i) * Threads + threadIdx.x + 1, count - 1);
+      found = min(found, less(data[(child - 1) / 2], data[child]) ? child : count);
+    }
+  }
+  grid.reduce(found, cu::Min<unsigned>{}, count, [&](unsigned first) {
+    if (threadIdx.x == 0) {
+      answer.write(first, count);
+    }
+  });
+}
 
 /// Blocks tell each other of a tile with a violation through the board's word `signal`, and skip
 /// the tiles that can no longer change the answer. The last warp takes no tile, and listens
@@ -92,24 +121,18 @@ __global__ void __launch_bounds__(Threads, BlocksPerSm)
 
   grid.reduce(found, cu::Min<std::size_t>{}, Check::none, [&](std::size_t vector) {
     const std::size_t length = check.first_child_in(min(vector, check.vectors()));
-    if (threadIdx.x != 0) {
-      return;
+    if (threadIdx.x == 0) {
+      answer.write(length, check.count);
+      // Few launches write the signal, so it could else outlive its stamp.
+      board.post<unsigned>(0, signal, {Board::Status::empty, 0});
     }
-    if (answer.length != nullptr) {
-      *answer.length = length;
-    } else {
-      *answer.is_heap = length == check.count ? 1 : 0;
-    }
-    // Few launches write the signal, so it could else outlive its stamp.
-    board.post<unsigned>(0, signal, {Board::Status::empty, 0});
   });
 }
 
 template <Shape shape, class T, class Less>
 void launch_heap_in(Stream& stream, Span<const T> input, Less less, HeapAnswer answer) {
   constexpr unsigned warps = shape.threads / cu::warp_size - 1;
-  const HeapCheck<T, shape.rows, Less> check{input.empty() ? nullptr : input.data(), input.size(),
-                                             less};
+  const HeapCheck<T, shape.rows, Less> check{input.data(), input.size(), less};
   Launch launch(stream);
   const unsigned most_blocks = launch.multiprocessors() * shape.blocks_per_sm;
   const unsigned tiles = check.tiles();
@@ -126,13 +149,31 @@ void launch_heap_in(Stream& stream, Span<const T> input, Less less, HeapAnswer a
 }
 
 template <class T, class Less>
+void launch_small_heap(Stream& stream, Span<const T> input, Less less, HeapAnswer answer) {
+  constexpr unsigned threads = 256;
+  constexpr unsigned children = sizeof(T) <= 16 ? 8 : 1;
+  const auto count = static_cast<unsigned>(input.size());
+  const unsigned blocks = std::max(1U, (count + threads * children - 1) / (threads * children));
+  Launch launch(stream);
+  const Board board(launch, blocks);
+  check_small_heap<threads, children><<<blocks, threads, 0, launch.handle()>>>(
+      input.empty() ? nullptr : input.data(), count, less, answer, board);
+  cu::check_launch("is_heap");
+}
+
+template <class T, class Less>
 void launch_heap(Stream& stream, Span<const T> input, Less less, HeapAnswer answer) {
   // Chosen on an H100 by cold-cache time; other architectures take the same, unmeasured. Subtrees
-  // of 15 tiles read 1.06 times the input.
+  // of 15 tiles read 1.06 times the input; 31 were 2% faster on 1 GiB, and 18% slower on 16 MiB.
   constexpr Shape shape{.threads = 16 * cu::warp_size,
                         .rows = sizeof(T) <= 16 ? 4 : 1,
                         .blocks_per_sm = sizeof(T) <= 16 ? 3 : 1};
-  launch_heap_in<shape>(stream, input, less, answer);
+  constexpr std::size_t largest_small_input = std::size_t{1} << 19U;
+  if (input.size() <= largest_small_input && input.size_bytes() <= 4 * largest_small_input) {
+    launch_small_heap(stream, input, less, answer);
+  } else {
+    launch_heap_in<shape>(stream, input, less, answer);
+  }
 }
 
 }  // namespace peakline::detail

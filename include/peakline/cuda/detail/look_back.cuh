@@ -13,14 +13,15 @@ namespace peakline::detail {
 /// Merrill and Garland, 2016). It is its own storage: declare it `__shared__`.
 ///
 /// A tile posts its own total at once, and its running total when it knows it. To learn that, one
-/// warp walks back 32 tiles at a time to the nearest running total. All but integers with a
-/// commutative operator are then folded forward one by one, so the bits are those of a serial fold
-/// wherever the walk happened to stop.
+/// warp walks back 32 tiles at a time to the nearest running total. How that groups the operands
+/// depends on timing, so it serves only integers with a commutative operator.
+///
+/// All else goes by fixed groups of 32 tiles. A tile combines the earlier tiles of its own group in
+/// a fixed tree; the last posts for the whole group, and the groups are folded forward one by one.
+/// The bits are then the same wherever the walk happened to stop.
 template <class T, class Op>
 class LookBack {
  public:
-  static constexpr bool order_matters = !(std::is_integral_v<T> && cu::Commutative<Op>);
-
   /// Whole lines each: hundreds of blocks poll at once, and entries that share a line queue for it.
   static constexpr unsigned words_per_tile = (Board::words_for<T> + Board::words_per_line - 1) /
                                              Board::words_per_line * Board::words_per_line;
@@ -46,12 +47,8 @@ class LookBack {
   __device__ T prefix(const Board& board, const T& total, Op op, const T& identity) {
     if (cu::warp_index() == 0) {
       const Walk walk{board, ticket_, identity};
-      T earlier = identity;
-      if (walk.ticket.number != 0) {
-        walk.post(Board::Status::partial, total);
-        earlier = fold(walk, op);
-      }
-      walk.post(Board::Status::complete, op(earlier, total));
+      const T earlier = std::is_integral_v<T> && cu::Commutative<Op> ? walk.by_tiles(total, op)
+                                                                     : walk.by_groups(total, op);
       if (cu::lane_index() == 0) {
         prefix_[0] = earlier;
       }
@@ -61,14 +58,6 @@ class LookBack {
   }
 
  private:
-  static constexpr unsigned most_windows = sizeof(T) <= 32 ? 8 : 1;
-
-  /// One value a lane, nearest tile first; lanes past the first running total hold the identity.
-  struct Window {
-    T value;
-    bool has_running_total;
-  };
-
   struct Walk {
     Board board;
     Board::Ticket ticket;
@@ -80,56 +69,75 @@ class LookBack {
       }
     }
 
-    [[nodiscard]] __device__ Window read(unsigned window) const {
-      const unsigned distance = window * cu::warp_size + cu::lane_index() + 1;
-      Board::Entry<T> entry{Board::Status::complete, identity};
-      if (distance <= ticket.number) {
-        entry = board.await(ticket.launch, (ticket.number - distance) * words_per_tile, identity);
+    /// What the tile `distance` back has posted. Before the first, the running total is the
+    /// identity.
+    [[nodiscard]] __device__ Board::Entry<T> await(unsigned distance) const {
+      if (distance > ticket.number) {
+        return {Board::Status::complete, identity};
       }
-      const unsigned complete =
-          __ballot_sync(cu::all_lanes, entry.status == Board::Status::complete);
-      const bool is_covered = (complete & ((1U << cu::lane_index()) - 1)) != 0;
-      return {is_covered ? identity : entry.value, complete != 0};
+      return board.await(ticket.launch, (ticket.number - distance) * words_per_tile, identity);
+    }
+
+    __device__ static unsigned complete_lanes(const Board::Entry<T>& entry) {
+      return __ballot_sync(cu::all_lanes, entry.status == Board::Status::complete);
+    }
+
+    [[nodiscard]] __device__ T by_tiles(const T& total, Op op) const {
+      T earlier = identity;
+      if (ticket.number != 0) {
+        post(Board::Status::partial, total);
+        for (unsigned distance = cu::lane_index() + 1, complete = 0; complete == 0;
+             distance += cu::warp_size) {
+          const Board::Entry<T> entry = await(distance);
+          complete = complete_lanes(entry);
+          if ((complete & ((1U << cu::lane_index()) - 1)) == 0) {
+            earlier = op(entry.value, earlier);
+          }
+        }
+        earlier = cu::warp_reduce(earlier, op);
+      }
+      post(Board::Status::complete, op(earlier, total));
+      return earlier;
+    }
+
+    [[nodiscard]] __device__ T by_groups(const T& total, Op op) const {
+      const unsigned place = ticket.number % cu::warp_size;
+      const bool is_last = place == cu::warp_size - 1;
+      if (!is_last) {
+        post(Board::Status::partial, total);
+      }
+      T in_group = identity;
+      if (cu::lane_index() < place) {
+        in_group = await(place - cu::lane_index()).value;
+      }
+      in_group = cu::warp_reduce(in_group, op);
+      const T group_total = op(in_group, total);
+      if (is_last) {
+        post(Board::Status::partial, group_total);
+      }
+      const T groups = earlier_groups(place, op);
+      if (is_last) {
+        post(Board::Status::complete, op(groups, group_total));
+      }
+      return op(groups, in_group);
+    }
+
+    [[nodiscard]] __device__ T earlier_groups(unsigned place, Op op) const {
+      // With no running total in reach, wait: those groups' tiles are running, and will finish.
+      while (true) {
+        const Board::Entry<T> entry = await(place + 1 + cu::lane_index() * cu::warp_size);
+        if (const unsigned complete = complete_lanes(entry); complete != 0) {
+          T folded = identity;
+#pragma unroll 1
+          for (unsigned lane = __ffs(static_cast<int>(complete)); lane-- > 0;) {
+            folded = op(folded, cu::shuffle(entry.value, lane));
+          }
+          return folded;
+        }
+      }
     }
   };
 
-  __device__ static T fold(const Walk& walk, Op op)
-    requires(!order_matters)
-  {
-    T folded = walk.identity;
-    for (unsigned index = 0;; ++index) {
-      const Window window = walk.read(index);
-      folded = op(window.value, folded);
-      if (window.has_running_total) {
-        return cu::warp_reduce(folded, op);
-      }
-    }
-  }
-
-  __device__ T fold(const Walk& walk, Op op)
-    requires order_matters
-  {
-    unsigned last = 0;
-    // With no room to walk further, wait: the tiles of the last window are running and will finish.
-    for (;; last = min(last + 1, most_windows - 1)) {
-      const Window window = walk.read(last);
-      windows_[last * cu::warp_size + cu::lane_index()] = window.value;
-      if (window.has_running_total) {
-        break;
-      }
-    }
-    __syncwarp();
-    T folded = walk.identity;
-    for (unsigned index = last + 1; index-- > 0;) {
-#pragma unroll 8
-      for (unsigned lane = cu::warp_size; lane-- > 0;) {
-        folded = op(folded, windows_[index * cu::warp_size + lane]);
-      }
-    }
-    return folded;
-  }
-
-  SharedArray<T, order_matters ? most_windows * cu::warp_size : 1> windows_;
   SharedArray<T, 1> prefix_;
   Board::Ticket ticket_;
 };

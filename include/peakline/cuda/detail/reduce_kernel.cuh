@@ -112,9 +112,11 @@ void launch_reduce(Stream& stream, Fold fold, Op op, const T& identity, Finish f
                    Span<const First> input, Span<const Others>... others) {
   // Chosen on an H100 by cold-cache time, and within 2% of the best shape tried from 2^16 to 2^28
   // elements; other architectures take the same, unmeasured.
-  constexpr Shape shape = fitted<First>({.threads = 256,
-                                         .rows = sizeof(T) <= 16 ? 8 / (1 + sizeof...(Others)) : 2,
-                                         .blocks_per_sm = sizeof(T) <= 16 ? 4 : 2});
+  // A large total takes more code to combine, which a small input waits for; it gets fewer rows.
+  constexpr unsigned rows = sizeof(T) <= 8 && sizeof...(Others) == 0 ? 8 : 4;
+  constexpr Shape shape =
+      fitted<First>(sizeof(T) <= 16 ? Shape{.threads = 256, .rows = rows, .blocks_per_sm = 4}
+                                    : Shape{.threads = 256, .rows = 2, .blocks_per_sm = 2});
   using Input = cu::Tile<First, shape.threads, shape.rows, common_width<First, Others...>>;
   Launch launch(stream);
   const std::size_t blocks =
