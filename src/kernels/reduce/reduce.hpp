@@ -17,21 +17,6 @@ struct ReduceCall {
   ReduceOp op;
 };
 
-/// Calls `visitor(input, output, op)` for a reduction within one type of 32 or 64 bits.
-template <class Visitor>
-void visit_reduce(const ReduceCall& call, const Visitor& visitor) {
-  const auto visit = [&]<template <class> class Op, class T>(Op<T> op) {
-    visitor(Span<const T>(call.input), Span<T>(call.output), op);
-  };
-  visit_wide_element(call.type, [&]<class T>(T) {
-    switch (call.op) {
-      case ReduceOp::sum: return visit(Sum<Wrapping<T>>{});
-      case ReduceOp::min: return visit(Min<T>{});
-      case ReduceOp::max: return visit(Max<T>{});
-    }
-  });
-}
-
 /// Calls `visitor(input, output, op)` with typed spans and the operator of the output's type. A
 /// sum has the types that `visit_sum_types` gives.
 template <class Visitor>

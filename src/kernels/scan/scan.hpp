@@ -17,14 +17,6 @@ struct ScanCall {
   bool inclusive;
 };
 
-/// Calls `visitor(input, output)` for a scan within one type of 32 or 64 bits.
-template <class Visitor>
-void visit_scan(const ScanCall& call, const Visitor& visitor) {
-  visit_wide_element(call.type, [&]<class T>(T) {
-    visitor(Span<const Wrapping<T>>(call.input), Span<Wrapping<T>>(call.output));
-  });
-}
-
 /// Calls `visitor(input, output)` with spans of the types that `visit_sum_types` gives.
 template <class Visitor>
 void visit_any_scan(const ScanCall& call, const Visitor& visitor) {
