@@ -54,15 +54,15 @@ struct Tile {
     Packed packed[Rows];
     // All the wide loads are issued before any element is needed.
 #pragma unroll
-    for (int row = 0; row < static_cast<int>(Rows); ++row) {
+    for (int row = 0; row < height; ++row) {
       packed[row] =
           row * stride + width <= whole
               ? Packed::template load<caching>(reinterpret_cast<const Unit*>(first + row * stride))
               : same_bits<Packed>(Row::load(first, 0, filler));
     }
-    if (whole < (static_cast<int>(Rows) - 1) * stride + width) {
+    if (whole < (height - 1) * stride + width) {
 #pragma unroll
-      for (int row = 0; row < static_cast<int>(Rows); ++row) {
+      for (int row = 0; row < height; ++row) {
         if (row * stride + width > whole && row * stride < valid) {
           packed[row] =
               same_bits<Packed>(Row::load(first + row * stride, valid - row * stride, filler));
@@ -98,6 +98,7 @@ struct Tile {
   }
 
  private:
+  static constexpr int height = Rows;
   static constexpr int width = Width;
   static constexpr int stride = warp_size * Width;
 

@@ -22,6 +22,16 @@ using AccessOf = std::conditional_t<
         std::conditional_t<Bytes % 4 == 0, unsigned,
                            std::conditional_t<Bytes % 2 == 0, unsigned short, unsigned char>>>>;
 
+// Clang has neither __ldca nor __stcs.
+template <class Access>
+__device__ Access load_through_l1(const Access* address) {
+#ifdef __NVCC__
+  return __ldca(address);
+#else
+  return *address;
+#endif
+}
+
 template <class Access>
 __device__ void store_streaming(Access* address, Access bits) {
   if constexpr (std::is_same_v<Access, uint4>) {  // __stcs may be split into narrower stores
@@ -29,7 +39,11 @@ __device__ void store_streaming(Access* address, Access bits) {
                  "r"(bits.y), "r"(bits.z), "r"(bits.w)
                  : "memory");
   } else {
+#ifdef __NVCC__
     __stcs(address, bits);
+#else
+    *address = bits;
+#endif
   }
 }
 
@@ -75,7 +89,7 @@ class Vector {
       const Access* from = reinterpret_cast<const Access*>(address) + i;
       // Several accesses share their sectors, so they go through L1.
       if constexpr (caching == Caching::reused || accesses > 1) {
-        bits[i] = __ldca(from);
+        bits[i] = detail::load_through_l1(from);
       } else {
         bits[i] = caching == Caching::streaming ? __ldcs(from) : __ldcg(from);
       }
@@ -89,7 +103,7 @@ class Vector {
   __device__ static Vector load(const T* address, int valid, T filler) {
     Vector vector;
 #pragma unroll
-    for (int i = 0; i < static_cast<int>(Width); ++i) {
+    for (int i = 0; i < int{Width}; ++i) {
       vector.items[i] = i < valid ? address[i] : filler;
     }
     return vector;
@@ -108,7 +122,7 @@ class Vector {
   /// The first `valid` elements, at any alignment.
   __device__ void store(T* address, int valid) const {
 #pragma unroll
-    for (int i = 0; i < static_cast<int>(Width); ++i) {
+    for (int i = 0; i < int{Width}; ++i) {
       if (i < valid) {
         address[i] = items[i];
       }

@@ -75,7 +75,7 @@ __device__ T warp_reduce(T value, Op op) {
 #endif
   {
 #pragma unroll
-    for (int distance = 1; distance < static_cast<int>(warp_size); distance *= 2) {
+    for (int distance = 1; distance < int{warp_size}; distance *= 2) {
       const T other = detail::shuffle_words(
           value, [=](unsigned word) { return __shfl_xor_sync(all_lanes, word, distance); });
       const bool is_later = !Commutative<Op> && (lane_index() & distance) != 0;

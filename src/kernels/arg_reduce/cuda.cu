@@ -47,7 +47,7 @@ struct BestOfVector {
   __device__ Candidate<RankOf<T>> operator()(std::size_t first,
                                              const cu::Vector<T, Width>& vector) const {
     RankOf<T> best = Min<RankOf<T>>::identity;
-    unsigned place = 0;
+    unsigned place = 0;  // NOLINT(misc-const-correctness): only narrow types leave it
 #pragma unroll
     for (unsigned i = 0; i < Width; ++i) {
       const RankOf<T> rank = rank_of(reorder(vector.items[i]));

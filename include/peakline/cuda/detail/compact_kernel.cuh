@@ -31,8 +31,8 @@ struct ByPredicate {
     for (unsigned row = 0; row < Rows; ++row) {
 #pragma unroll
       for (unsigned i = 0; i < Width; ++i) {
-        if (static_cast<int>(row * cu::warp_size * Width + i) < valid &&
-            predicate(tile.rows[row].items[i])) {
+        const auto place = static_cast<int>(row * cu::warp_size * Width + i);
+        if (place < valid && predicate(tile.rows[row].items[i])) {
           choices.rows[row] |= 1U << i;
         }
       }

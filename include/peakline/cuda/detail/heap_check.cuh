@@ -85,6 +85,7 @@ struct HeapCheck {
     const T* parents_start = data + start * width / 2;
     const bool is_root = start == 0 && place == 0;
     const int before = is_root ? 0 : (static_cast<int>(place * width) + 1) / 2 - 1;
+    // NOLINTNEXTLINE(misc-const-correctness): wider vectors add to it
     bool any =
         less(load<aligned, cu::Vector<T, 1>>(parents_start + before).items[0], children.items[0]) &&
         !is_root;

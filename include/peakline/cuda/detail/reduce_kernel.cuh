@@ -82,7 +82,7 @@ __global__ void __launch_bounds__(Threads, BlocksPerSm)
       });
     }
   } else {
-    constexpr unsigned warps = Threads / cu::warp_size;
+    constexpr std::size_t warps = Threads / cu::warp_size;
     const std::size_t share = (tiles + gridDim.x * warps - 1) / (gridDim.x * warps);
     const std::size_t start = (blockIdx.x * warps + cu::warp_index()) * share;
     for (std::size_t index = start; index < start + share && index < tiles; ++index) {
