@@ -16,7 +16,7 @@ __device__ cu::Vector<T, Width> converted(const cu::Vector<In, Width>& from) {
   cu::Vector<T, Width> to;
 #pragma unroll
   for (unsigned i = 0; i < Width; ++i) {
-    to.items[i] = static_cast<T>(from.items[i]);
+    to.items[i] = static_cast<T>(from.items[i]);  // NOLINT(*-char-misuse): it extends the sign
   }
   return to;
 }
