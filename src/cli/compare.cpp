@@ -41,6 +41,7 @@ std::string contents_in_brief(const ResolvedRun& side) {
     return side.name + " has no chosen result";
   }
   std::vector<std::string> ids;
+  ids.reserve(side.run.devices.size());
   for (const DeviceRecord& device : side.run.devices) {
     ids.push_back(device.id);
   }

@@ -27,8 +27,8 @@ void add_render(Command render) {
   RenderOptions& options = render.calls(render_command);
   add_model_and_device(render, options.model, options.device);
   render.output("-o,--output", options.output, "PNG").required();
-  const auto add = [&](const char* name, std::string& value, const char* form, const char* help) {
-    render.text(name, value, form, help).shows_default();
+  const auto add = [&](const char* names, std::string& value, const char* form, const char* help) {
+    render.text(names, value, form, help).shows_default();
   };
   add("--size", options.size, "WxH", "In pixels");
   add("--view", options.view, "AZ,EL", "Degrees from +x towards +y, and above the horizon");

@@ -118,7 +118,7 @@ std::optional<FigureScale> common_scale(std::span<const CaseFigure> figures) {
     return std::ranges::all_of(figures,
                                [&](const CaseFigure& figure) { return scale.value(figure) > 0; });
   };
-  const FigureScale rate = rate_scale(figures.front());
+  FigureScale rate = rate_scale(figures.front());
   const bool all_have_times = suits_all({});
   if (suits_all(rate) && (!all_have_times || work_varies(figures))) {
     return rate;

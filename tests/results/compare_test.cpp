@@ -122,6 +122,13 @@ TEST(Compare, SaysSameOnlyWhereTheFiguresAreSteadyEnough) {
   EXPECT_FALSE(compare(run, run).fails(true));
 }
 
+TEST(Compare, NeedsRepeatsToCallASmallChangeInOneSteadyCase) {
+  SimulatedMachine steady{.noise = 0.002, .drift = 0.001};
+  EXPECT_EQ(compare(steady.run(), steady.run({1.035})).cases[0].verdict, Verdict::undecided);
+  steady.repeats = 3;
+  EXPECT_EQ(compare(steady.run(), steady.run({1.035})).cases[0].verdict, Verdict::slower);
+}
+
 TEST(Compare, GivesNoVerdictOnTooFewSamplesOrOnATimeSpentWaiting) {
   SimulatedMachine machine{.samples = 2};
   EXPECT_EQ(compare(machine.run(), machine.run({2})).cases[0].doubt, Doubt::few_samples);

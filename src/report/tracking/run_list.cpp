@@ -12,6 +12,7 @@ std::string devices_in_brief(const Run& run) {
     return counted(run.devices.size(), "device");
   }
   std::vector<std::string> names;
+  names.reserve(run.devices.size());
   for (const DeviceRecord& device : run.devices) {
     names.push_back(run.source.format.empty() ? device.id : device.name);
   }

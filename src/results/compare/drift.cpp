@@ -20,6 +20,10 @@ constexpr double likely_most_drift = 0.1;  // unless the samples scatter too
 /// What drift may do to all of a device's cases at once, without repeats or a history.
 constexpr double least_common_shift = 0.05;
 
+/// On an idle GPU whose cases agree to 0.3%, an odd one still moves by nearly this much from one
+/// process to the next. Only its repeats or its history can rule that out.
+constexpr double lone_case_shift = 0.04;
+
 double squared(double value) { return value * value; }
 
 /// What the cases of a device say together. Contended ones are left out.
@@ -145,8 +149,9 @@ ChangeBounds bound_change(const CaseEvidence& evidence, const DeviceEvidence& de
   const double deviation = std::sqrt(drift.variance);
   const double freedom = freedom_for_tails(drift) + 1e-9;
   constexpr double widest = 20;  // as good as unbounded, and its exponential is finite
-  const double half = std::min(
-      widest, deviation * student_quantile(family_tail / static_cast<double>(case_count), freedom));
+  const double half = std::clamp(
+      deviation * student_quantile(family_tail / static_cast<double>(case_count), freedom),
+      own.freedom > 0 ? 0 : lone_case_shift, widest);
 
   // A shift of every case may be the machine's or the code's. The bounds cover both readings, up
   // to what drift could do.

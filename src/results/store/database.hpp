@@ -42,7 +42,7 @@ class Statement {
   template <class... Values>
   Statement& with(const Values&... values) {
     reset();
-    int index = 0;
+    int index = 0;  // NOLINT(misc-const-correctness): it could be const only with no values
     (bind(++index, values), ...);
     return *this;
   }
