@@ -129,6 +129,15 @@ TEST(Compare, NeedsRepeatsToCallASmallChangeInOneSteadyCase) {
   EXPECT_EQ(compare(steady.run(), steady.run({1.035})).cases[0].verdict, Verdict::slower);
 }
 
+TEST(Compare, IsNotBlindedByOneSpikeAmongAFewSamples) {
+  SimulatedMachine machine{.cases = 1, .samples = 6};
+  detail::Run candidate = machine.run({1.3});
+  detail::Seconds seconds = candidate.results[0].seconds.value_or(detail::Seconds{});
+  seconds.ci_high = *std::ranges::max_element(seconds.samples) *= 5;
+  candidate.results[0].seconds = seconds;
+  EXPECT_EQ(compare(machine.run(), candidate).cases[0].verdict, Verdict::slower);
+}
+
 TEST(Compare, GivesNoVerdictOnTooFewSamplesOrOnATimeSpentWaiting) {
   SimulatedMachine machine{.samples = 2};
   EXPECT_EQ(compare(machine.run(), machine.run({2})).cases[0].doubt, Doubt::few_samples);

@@ -11,7 +11,8 @@ namespace peakline::detail {
 std::string passages_as_text(const std::vector<Passage>& passages, Colour colour) {
   std::string text;
   for (const Passage& passage : passages) {
-    text += fmt::format("{}{}\n{}", text.empty() ? "" : "\n", single_line(passage.heading), render_text(passage.table, colour));
+    text += fmt::format("{}{}\n{}", text.empty() ? "" : "\n", single_line(passage.heading),
+                        render_text(passage.table, colour));
     for (const std::string& note : passage.notes) {
       text += fmt::format("  {}\n", single_line(note));
     }
@@ -24,7 +25,8 @@ std::string passages_as_markdown(const std::vector<Passage>& passages) {
   for (const Passage& passage : passages) {
     std::string body = passage.table.rows.empty() ? "" : render_markdown(passage.table) + '\n';
     for (const std::string& note : passage.notes) {
-      body += fmt::format("- {}\n{}", escape_markdown(note), &note == &passage.notes.back() ? "\n" : "");
+      body += fmt::format("- {}\n{}", escape_markdown(note),
+                          &note == &passage.notes.back() ? "\n" : "");
     }
     const std::string heading = escape_markdown(passage.heading);
     text += passage.is_detail
@@ -32,10 +34,6 @@ std::string passages_as_markdown(const std::vector<Passage>& passages) {
                 : fmt::format("### {}\n\n{}", heading, body);
   }
   return text;
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string date_to_the_minute(std::string_view date) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "report/survey/wording.hpp"
 #include "report/table.hpp"
 
 namespace peakline::detail {
@@ -21,8 +22,7 @@ struct Passage {
 [[nodiscard]] std::string passages_as_text(const std::vector<Passage>& passages, Colour colour);
 [[nodiscard]] std::string passages_as_markdown(const std::vector<Passage>& passages);
 
-/// "1 case", "2 cases"
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+using report::counted;
 
 /// "2026-12-25 10:00"
 [[nodiscard]] std::string date_to_the_minute(std::string_view date);

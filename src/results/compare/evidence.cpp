@@ -1,6 +1,7 @@
 #include "results/compare/evidence.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -15,20 +16,37 @@ constexpr std::size_t fewest_history_steps = 3;
 /// The variance of the median of this many values, over that of one.
 double median_share(std::size_t count) { return count < 2 ? 1 : 1.5 / static_cast<double>(count); }
 
-double variance_within_run(const Result& result, const CaseFigure& figure) {
-  double error = figure.error;
-  // The interval of a repeated case was widened to cover its repeats, which are counted apart.
-  if (!result.repeats.empty()) {
-    std::vector<double> errors;
-    for (const Repeat& repeat : result.repeats) {
-      const Seconds& own = repeat.seconds;
-      errors.push_back(own.median > 0 ? (own.ci_high - own.ci_low) / 2 / own.median : 0);
-    }
-    error = median(errors);
+/// The median's standard error, as a share of it, from half its interval.
+double standard_error(double error, std::size_t count, const std::vector<double>& samples) {
+  if (count != 0 && count < fewest_samples_for_interval) {
+    return error;  // the interval is only their range
   }
+  if (samples.empty()) {
+    return error / 1.96;
+  }
+  // The interval of a few samples reaches to their extremes, so one spike would make it huge.
+  const double centre = median(samples);
+  std::vector<double> distances(samples.size());
+  std::ranges::transform(samples, distances.begin(),
+                         [&](double sample) { return centre > 0 ? sample / centre - 1 : 0; });
+  const double variance = variance_of_steps(distances).variance * median_share(samples.size());
+  return std::min(error / 1.96, 2 * std::sqrt(variance));
+}
+
+double variance_within_run(const Result& result, const CaseFigure& figure) {
   const std::size_t count = sample_count(result);
-  const bool is_a_range = count != 0 && count < fewest_samples_for_interval;
-  const double deviation = is_a_range ? error : error / 1.96;
+  // The interval of a repeated case was widened to cover its repeats, which are counted apart.
+  std::vector<double> errors;
+  for (const Repeat& repeat : result.repeats) {
+    const Seconds& own = repeat.seconds;
+    const double error = own.median > 0 ? (own.ci_high - own.ci_low) / 2 / own.median : 0;
+    errors.push_back(standard_error(error, count, own.samples));
+  }
+  if (errors.empty()) {
+    errors.push_back(standard_error(
+        figure.error, count, result.seconds ? result.seconds->samples : std::vector<double>()));
+  }
+  const double deviation = median(errors);
   return deviation * deviation * median_share(result.repeats.size());
 }
 
