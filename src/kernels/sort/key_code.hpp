@@ -35,6 +35,11 @@ struct KeyCode {
     return flipped ^ flips(flipped);
   }
 
+  /// The shortest way, which is right where there is no -0 and no negative NaN.
+  [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr Bits flip(Bits key) const {
+    return key ^ flips(key) ^ (sign ^ invert);
+  }
+
   /// For pairs and top-k: -0 equals +0, and every NaN has the largest rank, before `invert`.
   [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr Bits rank(Bits key) const {
     const Bits flipped = flips(key);

@@ -18,11 +18,14 @@ template <class Key>
 Shortlists<Key> make_shortlists(CudaStream& stream, const Job<Key>& job, unsigned rows,
                                 const SamplePlan& plan, StreamMemory& scratch) {
   ScratchLayout layout;
-  const auto of_row = layout.add<Shortlist<Key>>(rows);
+  const auto bars = layout.add<Standing<Key>>(rows);
+  const auto sizes = layout.add<unsigned>(rows);
   const auto standings = layout.add<Standing<Key>>(std::size_t{rows} * plan.capacity);
   scratch = stream.scratch(layout.bytes());
-  const Shortlists<Key> lists{
-      .of_row = of_row.in(scratch), .standings = standings.in(scratch), .capacity = plan.capacity};
+  const Shortlists<Key> lists{.bars = bars.in(scratch),
+                              .sizes = sizes.in(scratch),
+                              .standings = standings.in(scratch),
+                              .capacity = plan.capacity};
   const auto tiles = static_cast<unsigned>(FilterTile<Key>::tiles_in(job.length));
   set_bars<<<rows, plan.threads, 0, stream.handle()>>>(job, lists, {plan.draws, plan.rank});
   fill_shortlists<<<rows * tiles, filter_threads, 0, stream.handle()>>>(job, lists, tiles);

@@ -70,7 +70,12 @@ __global__ void __launch_bounds__(counting_threads)
   const std::size_t head = min(job.count, (width - past_alignment) % width);
   const std::size_t vectors = (job.count - head) / width;
   const Key* aligned = job.input.keys + head;
-  job.with_order([&](auto order) {
+  bool has_stand_ins = false;
+  job.with_order(true, [&](auto order) {
+    const auto add = [&](Key key) {
+      bins.add(order(key));
+      has_stand_ins |= job.stand_in(key) != key;
+    };
     for (std::size_t first = thread; first < vectors; first += loads * threads) {
       cu::Vector<Key> loaded[loads];
 #pragma unroll
@@ -84,16 +89,18 @@ __global__ void __launch_bounds__(counting_threads)
       for (unsigned i = 0; i < loads; ++i) {
         if (first + i * threads < vectors) {
           for (const Key key : loaded[i].items) {
-            bins.add(order(key));
+            add(key);
           }
         }
       }
     }
+    if (thread < job.count - vectors * width) {
+      add(job.input.keys[thread < head ? thread : thread + vectors * width]);
+    }
   });
-  if (thread < job.count - vectors * width) {
-    bins.add(job.order(job.input.keys[thread < head ? thread : thread + vectors * width]));
+  if (__syncthreads_or(has_stand_ins) != 0 && threadIdx.x == 0) {
+    workspace.progress->has_stand_ins = 1;
   }
-  __syncthreads();
   bins.add_to(*workspace.progress);
 }
 

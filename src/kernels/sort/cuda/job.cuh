@@ -43,18 +43,32 @@ struct Job {
   KeyCode<Key> code;
   unsigned places;  ///< a bit for each place that counts
 
-  /// The number by which `key` is ordered.
-  __device__ Key order(Key key) const {
-    return has_values<Value> ? code.rank(key) : code.encode(key);
+  /// For pairs, -0 stands for +0 and every NaN for one, so that they tie.
+  __device__ Key stand_in(Key key) const {
+    if (!has_values<Value> || !code.is_float()) {
+      return key;
+    }
+    const Key size = key & code.magnitude;
+    if (size > code.magnitude - code.negative_nans) {
+      return code.magnitude;
+    }
+    return size == 0 ? 0 : key;
   }
 
-  /// Calls `body(order)` with a function that does the same, in fewer steps for integers.
+  /// The number by which `key` is ordered.
+  __device__ Key order(Key key) const {
+    return has_values<Value> ? code.flip(stand_in(key)) : code.encode(key);
+  }
+
+  /// Calls `body(order)` with a function that does the same in the fewest steps.
   template <class Body>
-  __device__ void with_order(const Body& body) const {
-    if (code.is_float()) {
-      body([this](Key key) { return order(key); });
-    } else {
+  __device__ void with_order(bool has_stand_ins, const Body& body) const {
+    if (!code.is_float()) {
       body([flips = code.sign ^ code.invert](Key key) -> Key { return key ^ flips; });
+    } else if (has_values<Value> && !has_stand_ins) {
+      body([this](Key key) { return code.flip(key); });
+    } else {
+      body([this](Key key) { return order(key); });
     }
   }
 };
@@ -71,6 +85,7 @@ struct Progress {
 
   Count digit_counts[most_places][digits];
   Phase phases[most_phases + 1];
+  unsigned has_stand_ins;
   unsigned has_long_run;
 };
 

@@ -16,8 +16,11 @@ namespace peakline::detail::radix {
 // memory allows, unmeasured. A large tile fills a multiprocessor's registers, because the longer
 // each digit's stretch of a tile is, the faster it is written: halving it costs 2^28 pairs 28%.
 inline constexpr unsigned small_items = 8;
-inline constexpr unsigned most_small_threads = 1024;
 inline constexpr unsigned most_large_threads = 512;
+
+// More threads than these would spill registers.
+template <class Key, class Value>
+inline constexpr unsigned small_thread_limit = sizeof(Key) == 8 && has_values<Value> ? 768 : 1024;
 
 template <class Key>
 inline constexpr unsigned most_threads_alone = sizeof(Key) == 4 ? 1024 : 512;
@@ -91,6 +94,7 @@ void launch_many_blocks(CudaStream& stream, const Job<Key, Value>& job, unsigned
 template <class Key, class Value>
 void sort(CudaStream& stream, const Job<Key, Value>& job) {
   constexpr unsigned items = large_items<Key, Value>;
+  constexpr unsigned most_small_threads = small_thread_limit<Key, Value>;
   using SmallStage = Stage<Key, Value, small_items>;
   const CudaTraits& gpu = stream.traits();
   const CurrentDevice current(gpu.ordinal);

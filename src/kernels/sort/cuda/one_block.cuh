@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(MostThreads)
   BlockTile tile;
   tile.load(job.input, 0, size);
   for (unsigned places = job.places; places != 0; places &= places - 1) {
-    tile.count(job, lowest_bit(places), size);
+    tile.count(job, /*has_stand_ins=*/true, lowest_bit(places), size);
     __syncthreads();
     if (threadIdx.x < digits) {
       BlockTile::begin_at(sum_of_lower_digits(BlockTile::total()));

@@ -13,6 +13,7 @@ struct Step {
   Arrays<Key, Value> to;
   unsigned place;  ///< of `sort_place`
   Key prefix;      ///< the bits of the places sorted so far
+  bool has_stand_ins;
 };
 
 /// Chooses a sort's steps from the digit counts. Every block makes the same plan, in shared memory.
@@ -26,6 +27,14 @@ class Plan {
   /// The whole block calls it.
   __device__ void make(const Job<Key, Value>& job, const Progress& progress, bool may_sort_runs) {
     __shared__ Count commonest[sizeof(Key)];
+    if (threadIdx.x == 0) {
+      step_ = {.action = Action::copy,
+               .from = job.input,
+               .to = job.input,
+               .place = 0,
+               .prefix = 0,
+               .has_stand_ins = has_values<Value> && progress.has_stand_ins != 0};
+    }
     if (warp_index() < sizeof(Key)) {
       Count most = 0;
 #pragma unroll
@@ -91,7 +100,6 @@ class Plan {
     // Runs are sorted by the whole key, so every place must count.
     has_runs_left_ = may_sort_runs && (varying_ & ~job.places) == 0 && __popc(varying_ ^ top) >= 2;
     places_left_ = has_runs_left_ ? top : varying_ & job.places;
-    step_ = {.action = Action::copy, .from = job.input, .to = job.input, .place = 0, .prefix = 0};
   }
 
   Step<Key, Value> step_;

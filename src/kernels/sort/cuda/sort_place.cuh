@@ -86,7 +86,7 @@ __device__ void sort_place(const Job<Key, Value>& job, const Workspace<Key, Valu
   unsigned own_tiles = 0;
   for (; index < tiles; ++own_tiles) {
     const unsigned size = size_of_tile(index);
-    tile.count(job, step.place, size);
+    tile.count(job, step.has_stand_ins, step.place, size);
     __syncthreads();
 
     const TileEntry entry(workspace.tile_entries, index, phases.index());
@@ -120,7 +120,7 @@ __device__ void sort_place(const Job<Key, Value>& job, const Workspace<Key, Valu
 
     index = phases.tile();
     tile.load(step.from, std::size_t{index} * tile_size, size_of_tile(index));
-    job.with_order([&](auto order) {
+    job.with_order(step.has_stand_ins, [&](auto order) {
       write_stage<Items>(step.to, size, offsets, [order, place = step.place](Key key) {
         return digit_at(order(key), place);
       });

@@ -39,7 +39,7 @@ class RunWindow {
     for (unsigned i = 0; i < Items; ++i) {
       keys[i] = position(i) >= first_ && position(i) < last_ ? from[i * warp_size] : 0;
     }
-    job_.with_order([&](auto order) {
+    job_.with_order(step_.has_stand_ins, [&](auto order) {
 #pragma unroll
       for (unsigned i = 0; i < Items; ++i) {
         codes()[position(i)] = order(keys[i]);

@@ -89,8 +89,9 @@ class Tile {
     }
   }
 
-  __device__ void count(const Job<Key, Value>& job, unsigned place, unsigned size) {
-    job.with_order([&](auto order) { take_digits(order, place); });
+  __device__ void count(const Job<Key, Value>& job, bool has_stand_ins, unsigned place,
+                        unsigned size) {
+    job.with_order(has_stand_ins, [&](auto order) { take_digits(order, place); });
     if (size < TileStage::size()) {
       make_padding_last(size);
     }

@@ -63,19 +63,18 @@ __global__ void __launch_bounds__(most_threads)
       job.indices[first_output + at] = static_cast<unsigned>(standing);
     }
   };
-  const Shortlist<Key> list = lists.capacity == 0 ? Shortlist<Key>{} : lists.of_row[blockIdx.x];
-  if (list.size >= job.k && list.size <= lists.capacity) {
+  const unsigned size = lists.capacity == 0 ? 0 : lists.sizes[blockIdx.x];
+  if (size >= job.k && size <= lists.capacity) {
     const Standing<Key>* listed = lists.standings + std::size_t{blockIdx.x} * lists.capacity;
     const auto for_each = [&](const auto& visitor) {
-      for_each_number(list.size, [&](unsigned at) { return listed[at]; }, visitor);
+      for_each_number(size, [&](unsigned at) { return listed[at]; }, visitor);
     };
-    const Standing<Key> best = standing_of(static_cast<Key>(list.best_rank), 0);
-    selector.pick(for_each, list.size, {best, list.bar}, job.k, take);
+    selector.pick(for_each, size, job.length, job.k, take);
   } else {
     const auto for_each = [&](const auto& visitor) {
       for_each_number(job.length, [&](unsigned at) { return job.standing(row[at], at); }, visitor);
     };
-    selector.pick(for_each, job.length, selector.range_of(for_each, job.length), job.k, take);
+    selector.pick(for_each, job.length, job.length, job.k, take);
   }
 
   sort_shared(gathered, ordering.sorts_in_block ? job.k : 0);

@@ -44,17 +44,11 @@ struct Job {
   }
 };
 
-/// The elements of a row that stand no worse than a bar, which a sample has set.
-template <class Key>
-struct Shortlist {
-  Standing<Key> bar;
-  unsigned long long best_rank;  ///< the type that atomicMin takes
-  unsigned size;                 ///< may exceed the capacity, and then the list is of no use
-};
-
+/// For each row, the elements that stand no worse than a bar, which a sample has set.
 template <class Key>
 struct Shortlists {
-  Shortlist<Key>* of_row;
+  Standing<Key>* bars;
+  unsigned* sizes;           ///< may exceed the capacity, and then the list is of no use
   Standing<Key>* standings;  ///< `capacity` a row
   unsigned capacity;         ///< 0 if the rows have no lists
 };

@@ -14,10 +14,11 @@ inline constexpr unsigned most_threads = 1024;
 /// The block calls `visitor(number_at(i))` for every i under `count`, with several loads in flight.
 template <class NumberAt, class Visitor>
 __device__ void for_each_number(unsigned count, const NumberAt& number_at, const Visitor& visitor) {
-  constexpr unsigned loads = 8;
+  using Number = decltype(number_at(0));
+  constexpr unsigned loads = 64 / sizeof(Number);
   for (std::uint64_t done = 0; done < count; done += loads * blockDim.x) {
     const auto first = static_cast<unsigned>(done);
-    decltype(number_at(0)) numbers[loads];
+    Number numbers[loads];
 #pragma unroll
     for (unsigned i = 0; i < loads; ++i) {
       numbers[i] = number_at(first + min(i * blockDim.x + threadIdx.x, count - first - 1));
@@ -41,38 +42,18 @@ class Selector {
   using Number = Standing<Key>;
 
  public:
-  struct Range {
-    Number low, high;
-
-    [[nodiscard]] __device__ bool holds(Number number) const { return number - low <= high - low; }
-  };
-
-  /// A range that holds all the standings of a row of `length`, in one read.
-  template <class ForEach>
-  __device__ Range range_of(const ForEach& for_each, unsigned length) {
-    Key least = ~Key{0};
-    Key greatest = 0;
-    for_each([&](Number number) {
-      least = min(least, rank_of<Key>(number));
-      greatest = max(greatest, rank_of<Key>(number));
-    });
-    least = cu::warp_reduce(least, cu::Min<Key>{});
-    greatest = cu::warp_reduce(greatest, cu::Max<Key>{});
-    if (cu::lane_index() == 0) {
-      least_[cu::warp_index()] = least;
-      greatest_[cu::warp_index()] = greatest;
-    }
-    __syncthreads();
-    const unsigned warp = cu::lane_index() % (blockDim.x / cu::warp_size);
-    return {standing_of(cu::warp_reduce(least_[warp], cu::Min<Key>{}), 0),
-            standing_of(cu::warp_reduce(greatest_[warp], cu::Max<Key>{}), length - 1)};
-  }
-
-  /// Calls `take(standing, is_kth)` for each of the best k of `count`, which `range` holds.
+  /// Calls `take(standing, is_kth)` for each of the best k of `count`, from a row of `length`.
   template <class ForEach, class Take>
-  __device__ void pick(const ForEach& for_each, unsigned count, Range range, unsigned k,
+  __device__ void pick(const ForEach& for_each, unsigned count, unsigned length, unsigned k,
                        const Take& take) {
+    if (threadIdx.x == 0) {
+      close_count_ = 0;
+    }
+    Range range{0, standing_of(~Key{0}, length - 1)};
     while (count > min(blockDim.x, most_close)) {
+      if (rank_of<Key>(range.low) != rank_of<Key>(range.high)) {
+        range = trimmed(for_each, range, length);
+      }
       const unsigned shift = shift_for(range.high - range.low);
       count_buckets(for_each, range, shift);
       const Bucket bucket = bucket_of(k);
@@ -84,9 +65,6 @@ class Selector {
       count = bucket.size;
     }
 
-    if (threadIdx.x == 0) {
-      close_count_ = 0;
-    }
     __syncthreads();
     for_each([&](Number number) {
       if (number < range.low) {
@@ -113,6 +91,12 @@ class Selector {
   static constexpr unsigned buckets_a_thread = 4;
   static constexpr unsigned most_close = 128;
 
+  struct Range {
+    Number low, high;
+
+    [[nodiscard]] __device__ bool holds(Number number) const { return number - low <= high - low; }
+  };
+
   struct Bucket {
     unsigned index, before, size;
   };
@@ -126,6 +110,30 @@ class Selector {
     }
     const int bucket_bits = 31 - __clz(static_cast<int>(blockDim.x * buckets_a_thread));
     return static_cast<unsigned>(max(bits - bucket_bits, 0));
+  }
+
+  /// Cut to the ranks that occur in it, so that no bucket is spent on bits that they share.
+  template <class ForEach>
+  __device__ Range trimmed(const ForEach& for_each, Range range, unsigned length) {
+    Key least = ~Key{0};
+    Key greatest = 0;
+    for_each([&](Number number) {
+      if (range.holds(number)) {
+        least = min(least, rank_of<Key>(number));
+        greatest = max(greatest, rank_of<Key>(number));
+      }
+    });
+    least = cu::warp_reduce(least, cu::Min<Key>{});
+    greatest = cu::warp_reduce(greatest, cu::Max<Key>{});
+    if (cu::lane_index() == 0) {
+      least_[cu::warp_index()] = least;
+      greatest_[cu::warp_index()] = greatest;
+    }
+    __syncthreads();
+    const unsigned warp = cu::lane_index() % (blockDim.x / cu::warp_size);
+    const Number low = standing_of(cu::warp_reduce(least_[warp], cu::Min<Key>{}), 0);
+    const Number high = standing_of(cu::warp_reduce(greatest_[warp], cu::Max<Key>{}), length - 1);
+    return {low > range.low ? low : range.low, high < range.high ? high : range.high};
   }
 
   template <class ForEach>

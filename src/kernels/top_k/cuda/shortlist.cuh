@@ -39,13 +39,14 @@ __global__ void __launch_bounds__(most_threads)
       },
       [&](Standing<Key> drawn) { best = drawn < best ? drawn : best; });
 
-  const auto for_each = [&](const auto& visitor) { visitor(best); };
-  const auto range = selector.range_of(for_each, job.length);
-  selector.pick(for_each, blockDim.x, range, sample.rank, [&](Standing<Key> drawn, bool is_bar) {
+  const auto take = [&](Standing<Key> drawn, bool is_bar) {
     if (is_bar) {
-      lists.of_row[blockIdx.x] = {.bar = drawn, .best_rank = rank_of<Key>(range.low), .size = 0};
+      lists.bars[blockIdx.x] = drawn;
+      lists.sizes[blockIdx.x] = 0;
     }
-  });
+  };
+  selector.pick([&](const auto& visitor) { visitor(best); }, blockDim.x, job.length, sample.rank,
+                take);
 }
 
 inline constexpr unsigned filter_threads = 256;
@@ -67,9 +68,7 @@ __global__ void __launch_bounds__(filter_threads)
   const unsigned tile_index = blockIdx.x % tiles_a_row;
   const Tile tile =
       Tile::template load<cu::Caching::streaming>(job.row(row), job.length, tile_index, 0);
-  Shortlist<Key>& list = lists.of_row[row];
-  const Standing<Key> bar = list.bar;
-  const auto best_so_far = static_cast<Key>(__ldcg(&list.best_rank));
+  const Standing<Key> bar = lists.bars[row];
   const unsigned valid = Tile::length(job.length, tile_index);
   const auto place = [](unsigned item) { return Tile::place(item / width) + item % width; };
 
@@ -94,22 +93,17 @@ __global__ void __launch_bounds__(filter_threads)
     return;
   }
   if (threadIdx.x == 0) {
-    block_start = atomicAdd(&list.size, threads.total);
+    block_start = atomicAdd(&lists.sizes[row], threads.total);
   }
   __syncthreads();
   if (passed != 0 && block_start + threads.total <= lists.capacity) {
     Standing<Key>* to =
         lists.standings + std::size_t{row} * lists.capacity + block_start + threads.exclusive;
-    Key best_rank = ~Key{0};
 #pragma unroll
     for (unsigned i = 0; i < items; ++i) {
       if ((passed >> i & 1U) != 0) {
         *to++ = standings[i];
-        best_rank = min(best_rank, rank_of<Key>(standings[i]));
       }
-    }
-    if (best_rank < best_so_far) {
-      atomicMin(&list.best_rank, best_rank);
     }
   }
 }
