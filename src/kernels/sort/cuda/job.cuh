@@ -30,6 +30,9 @@ template <class Value>
 inline constexpr bool has_values = !std::is_same_v<Value, NoValue>;
 
 template <class Key, class Value>
+inline constexpr unsigned item_bytes = sizeof(Key) + (has_values<Value> ? sizeof(Value) : 0);
+
+template <class Key, class Value>
 struct Arrays {
   Key* keys;
   Value* values;

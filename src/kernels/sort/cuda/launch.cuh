@@ -20,16 +20,14 @@ inline constexpr unsigned most_large_threads = 512;
 
 // More threads than these would spill registers.
 template <class Key, class Value>
-inline constexpr unsigned small_thread_limit = sizeof(Key) == 8 && has_values<Value> ? 768 : 1024;
+inline constexpr unsigned small_thread_limit = item_bytes<Key, Value> > 8 ? 768 : 1024;
 
 template <class Key>
 inline constexpr unsigned most_threads_alone = sizeof(Key) == 4 ? 1024 : 512;
 
 template <class Key, class Value>
-inline constexpr unsigned large_items = [] {
-  constexpr std::size_t bytes = sizeof(Key) + (has_values<Value> ? sizeof(Value) : 0);
-  return bytes == 12 ? 24 : 256 / bytes;
-}();
+inline constexpr unsigned large_items =
+    item_bytes<Key, Value> == 12 ? 24 : 256 / item_bytes<Key, Value>;
 
 /// The most threads, up to `wanted`, whose stage the GPU has room for; 0 if there are too few.
 template <class TileStage>

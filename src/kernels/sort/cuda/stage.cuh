@@ -10,8 +10,8 @@ template <class Key, class Value, unsigned Items>
 class Stage {
  public:
   static constexpr std::size_t bytes_for(unsigned threads) {
-    return slots_for(threads) * (sizeof(Key) + (has_values<Value> ? sizeof(Value) : 0)) +
-           threads / warp_size * digits * sizeof(unsigned);
+    return std::size_t{slots_for(threads)} * item_bytes<Key, Value> +
+           sizeof(unsigned) * digits * (threads / warp_size);
   }
 
   __device__ static unsigned size() { return blockDim.x * Items; }
