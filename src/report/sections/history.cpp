@@ -1,4 +1,5 @@
 #include "results/history.hpp"
+#include "results/contention.hpp"
 
 #include <fmt/format.h>
 
@@ -36,7 +37,8 @@ Track track_of(std::vector<Reading> readings, const Measure& measure) {
   std::vector<double> errors;
   for (const Reading& reading : readings) {
     values.push_back(estimate_of(reading, measure).value_or(Estimate()).value);
-    errors.push_back(case_figure(*reading.result).value_or(CaseFigure()).error);
+    const CaseFigure figure = case_figure(*reading.result).value_or(CaseFigure());
+    errors.push_back(figure.error + most_log_slowdown(figure.cpu_wait));
   }
   return {std::move(readings), find_changes(values, errors)};
 }

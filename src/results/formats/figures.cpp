@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <initializer_list>
 #include <peakline/error.hpp>
@@ -14,16 +13,6 @@
 #include "support/text.hpp"
 
 namespace peakline::detail {
-namespace {
-
-/// The 97.5th percentile. Past the table, the series is good to 0.2%.
-double student_factor(std::size_t freedom) {
-  constexpr std::array few{12.706, 4.303, 3.182, 2.776, 2.571};
-  const auto n = static_cast<double>(freedom);
-  return freedom <= few.size() ? few.at(freedom - 1) : 1.96 + 2.373 / n + 3.2 / (n * n);
-}
-
-}  // namespace
 
 std::string short_name(std::string_view name) {
   if (name.size() > longest_name) {
@@ -93,8 +82,8 @@ Seconds seconds_of_summary(double centre, std::size_t count, double deviation) {
   seconds.count = count;
   seconds.deviation = deviation > 0 && deviation <= largest_figure ? deviation : 0;
   const double error = count < 2 ? 0
-                                 : student_factor(count - 1) * seconds.deviation /
-                                       std::sqrt(static_cast<double>(count));
+                                 : student_quantile(0.025, static_cast<double>(count - 1)) *
+                                       seconds.deviation / std::sqrt(static_cast<double>(count));
   seconds.ci_low = std::max(0.0, centre - error);
   seconds.ci_high = std::min(largest_figure, centre + error);
   return seconds;

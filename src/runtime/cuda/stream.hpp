@@ -63,7 +63,7 @@ class CudaStream final : public StreamImpl {
   // current. While a graph is captured it is the graph's own, which can then replay on any stream.
 
   /// Where one launch's blocks signal each other. It starts as zeros, and only kernels that keep to
-  /// the protocol of kernels/cuda/board.cuh write it.
+  /// the protocol of cuda/detail/board.cuh write it.
   [[nodiscard]] StreamMemory control_block(std::size_t bytes);
 
   /// Uninitialised.
