@@ -47,8 +47,8 @@ std::string describe_axis(const AxisSpec& axis) {
   return others.empty() ? text : fmt::format("{} (or {})", text, labels(others));
 }
 
-std::string to_text(const BenchmarkSpec& benchmark,
-                    const std::vector<Implementation>& implementations) {
+std::string benchmark_text(const BenchmarkSpec& benchmark,
+                           const std::vector<Implementation>& implementations) {
   std::string text = single_line(trim(benchmark.name + "  " + benchmark.summary)) + '\n';
   const auto add_line = [&](std::string_view name, const std::string& content) {
     text += single_line(fmt::format("  {:<15} {}", name, content)) + '\n';
@@ -79,7 +79,8 @@ Json values_to_json(const std::vector<Value>& values) {
   return json;
 }
 
-Json to_json(const BenchmarkSpec& benchmark, const std::vector<Implementation>& implementations) {
+Json benchmark_json(const BenchmarkSpec& benchmark,
+                    const std::vector<Implementation>& implementations) {
   Json json{{"name", benchmark.name},
             {"summary", benchmark.summary},
             {"unit_of_work", benchmark.unit_of_work},
@@ -112,8 +113,8 @@ int list_command(const ListOptions& options, Console& console) {
   for (const BenchmarkSpec* benchmark : match_benchmarks(loaded.catalog, options.patterns)) {
     const std::vector<Implementation> implementations =
         implementations_of(loaded.catalog, *benchmark);
-    console.print(to_text(*benchmark, implementations));
-    listing["benchmarks"].push_back(to_json(*benchmark, implementations));
+    console.print(benchmark_text(*benchmark, implementations));
+    listing["benchmarks"].push_back(benchmark_json(*benchmark, implementations));
   }
   for (const std::string& notice : loaded.notices) {
     console.notice(notice);

@@ -31,7 +31,7 @@ std::vector<Cell> to_row(const Model& model, std::int32_t volume) {
                 : Cell{"closed", Tone::good}};
 }
 
-std::string to_text(const Model& model, const std::string& file, Colour colour) {
+std::string model_text(const Model& model, const std::string& file, Colour colour) {
   const Mesh& mesh = model.mesh();
   Table table{{{"volume"},
                {"material"},
@@ -50,7 +50,7 @@ std::string to_text(const Model& model, const std::string& file, Colour colour) 
       model.hash(), render_text(table, colour));
 }
 
-Json to_json(const Model& model, std::int32_t volume) {
+Json volume_json(const Model& model, std::int32_t volume) {
   const Measure measure = model.measure(volume);
   const std::string& material = model.material(volume);
   return {{"id", volume},
@@ -71,16 +71,16 @@ std::vector<std::int32_t> leaky_volumes(const Model& model) {
   return leaky;
 }
 
-Json to_json(const Model& model, const std::string& file) {
+Json model_json(const Model& model, const std::string& file) {
   Json json{{"file", file},
             {"hash", model.hash()},
             {"surfaces", model.mesh().surfaces.size()},
             {"triangles", model.mesh().triangles.size()},
             {"volumes", Json::array()},
-            {"complement", to_json(model, complement)},
+            {"complement", volume_json(model, complement)},
             {"leaky_volumes", leaky_volumes(model)}};
   for (const Volume& volume : model.mesh().volumes) {
-    json["volumes"].push_back(to_json(model, volume.id));
+    json["volumes"].push_back(volume_json(model, volume.id));
   }
   return json;
 }
@@ -93,8 +93,8 @@ int model_command(const ModelOptions& options, Console& console) {
   outputs.add(options.json, [&] { return to_document(description); });
 
   const Model model = Model::load(options.file);
-  description = to_json(model, options.file);
-  console.print(to_text(model, options.file, console.colour()));
+  description = model_json(model, options.file);
+  console.print(model_text(model, options.file, console.colour()));
   const std::vector<std::int32_t> leaky = leaky_volumes(model);
   for (const std::int32_t volume : leaky) {
     const std::string& material = model.material(volume);

@@ -8,7 +8,7 @@
 namespace peakline::suite {
 namespace {
 
-constexpr double full_turn = 2 * std::numbers::pi;
+constexpr double revolution = 2 * std::numbers::pi;
 
 /// A point of a half-plane through the machine's axis.
 struct Planar {
@@ -62,7 +62,7 @@ std::uint32_t steps(double wanted) {
 }
 
 double angle_of(std::size_t step, std::size_t count) {
-  return full_turn * static_cast<double>(step) / static_cast<double>(count);
+  return revolution * static_cast<double>(step) / static_cast<double>(count);
 }
 
 /// Adds a grid that wraps both ways. Its normal is the columns' direction times the rows'.
@@ -99,7 +99,7 @@ void add_ring(Mesh& mesh, std::int32_t inside, std::int32_t outside, const Profi
                                  std::hypot(to.r - from.r, to.z - from.z) / from.r);
   }
   const double around = length_over_radius.back();
-  const std::uint32_t rows = steps(std::sqrt(triangles / 2 * around / full_turn));
+  const std::uint32_t rows = steps(std::sqrt(triangles / 2 * around / revolution));
   const std::uint32_t columns = steps(triangles / 2 / rows);
 
   std::vector<Planar> outline;
@@ -108,7 +108,7 @@ void add_ring(Mesh& mesh, std::int32_t inside, std::int32_t outside, const Profi
     const auto after = std::ranges::upper_bound(length_over_radius, wanted);
     const double piece = static_cast<double>(after - length_over_radius.begin()) -
                          (*after - wanted) / (*after - *(after - 1));
-    outline.push_back(profile(full_turn * piece / pieces));
+    outline.push_back(profile(revolution * piece / pieces));
   }
   add_surface(mesh, inside, outside, rows, columns, [&](std::uint32_t row, std::uint32_t column) {
     return turned({outline[row].r, 0, outline[row].z}, angle_of(column, columns));

@@ -19,7 +19,7 @@ using testing::HasSubstr;
 constexpr const char* small_tokamak = " -a model=tokamak:0.01";
 
 /// The cube [-5, 5]^3. Its last face is the last line.
-constexpr std::string_view cube =
+constexpr std::string_view cube_obj =
     "v -5 -5 -5\nv 5 -5 -5\nv 5 5 -5\nv -5 5 -5\nv -5 -5 5\nv 5 -5 5\nv 5 5 5\nv -5 5 5\n"
     "f 1 4 3 2\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\nf 5 6 7 8\n";
 
@@ -84,7 +84,7 @@ TEST_P(RaySuite, BuildsAndAnswersEveryOtherQueryInAShell) {
 
 TEST_P(RaySuite, SpreadsPointsEvenlyThroughTheVolume) {
   const TemporaryFolder folder;
-  folder.write("cube.obj", std::string(cube));
+  folder.write("cube.obj", std::string(cube_obj));
   const auto results = run_checked(fmt::format(
       "ray.closest -a model={} -a volume=1 -a points=10000", (folder / "cube.obj").string()));
   ASSERT_EQ(results.size(), 1U);
@@ -94,8 +94,8 @@ TEST_P(RaySuite, SpreadsPointsEvenlyThroughTheVolume) {
 
 TEST(RayCases, AreIdentifiedByTheModelsContentAndNotItsPath) {
   const TemporaryFolder folder;
-  folder.write("a.obj", std::string(cube));
-  folder.write("b.obj", "# the same cube\n" + std::string(cube));
+  folder.write("a.obj", std::string(cube_obj));
+  folder.write("b.obj", "# the same cube\n" + std::string(cube_obj));
   for (const char* name : {"a.obj", "b.obj"}) {
     const auto results =
         run_on("cpu", "ray.fire -a volume=1 -a origin=0.0:0:0 -a rays=10000 -a model=" +
@@ -112,7 +112,7 @@ TEST(RayCases, AreIdentifiedByTheModelsContentAndNotItsPath) {
 
 TEST(RayCases, CountRaysLostThroughARealHoleWithoutCallingThemWrong) {
   const TemporaryFolder folder;
-  folder.write("open.obj", std::string(cube.substr(0, cube.rfind('f'))));
+  folder.write("open.obj", std::string(cube_obj.substr(0, cube_obj.rfind('f'))));
   const Outcome outcome =
       run_on("cpu",
              "ray.fire ray.track --impl peakline -a volume=1 -a origin=0:0:0 -a rays=6000 "

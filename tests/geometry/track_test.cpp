@@ -7,7 +7,7 @@ namespace {
 using testing::ElementsAre;
 using testing::FieldsAre;
 
-constexpr Ray from_outside{{-10, 0, 0}, along_x};
+constexpr Ray from_the_left{{-10, 0, 0}, along_x};
 
 double length_in(const Tracked& tracked, std::int32_t volume) {
   double length = 0;
@@ -36,7 +36,7 @@ INSTANTIATE_TEST_SUITE_P(On, Tracks, every_back_end(), back_end_name);
 
 TEST_P(Tracks, ListEveryVolumeUntilTheyLeaveTheModel) {
   const Scene scene = scene_of(separate_cubes({{30, {20, 0, 0}, 1}, {4, {}, 5}}));
-  const auto tracks = tracked(scene, {from_outside, {{}, {-2, 0, 0}}, {{0, 9, 0}, along_x}});
+  const auto tracks = tracked(scene, {from_the_left, {{}, {-2, 0, 0}}, {{0, 9, 0}, along_x}});
   EXPECT_THAT(tracks[0].segments,
               ElementsAre(runs(5, 0, 4), runs(10, 4, 4), runs(14, 0, 30), runs(2, 30, 30)));
   EXPECT_THAT(tracks[0].track, FieldsAre(4, complement));
@@ -53,7 +53,7 @@ TEST_P(Tracks, ThatStartOnASurfaceGoOnIntoTheVolumeAhead) {
 
 TEST_P(Tracks, CrossASharedSurfaceStraightIntoTheNextVolume) {
   const auto tracks =
-      tracked(scene_of(two_cubes_sharing_a_surface()), {from_outside, {{20, 1, 2}, {-1, 0, 0}}});
+      tracked(scene_of(two_cubes_sharing_a_surface()), {from_the_left, {{20, 1, 2}, {-1, 0, 0}}});
   EXPECT_THAT(tracks[0].segments, ElementsAre(runs(5, 0, 10), runs(10, 7, 20), runs(10, 3, 35)));
   EXPECT_THAT(tracks[1].segments, ElementsAre(runs(5, 0, 35), runs(10, 3, 20), runs(10, 7, 10)));
 }
@@ -80,7 +80,7 @@ TEST_P(Tracks, PassThroughVolumesThatTouchButShareNoSurface) {
     std::vector<Ray> rays = aimed_at(origins_of(random_rays(200, 1, {5, 0, 0})), {-20, 0.5, 0});
     std::ranges::copy(aimed_at(origins_of(random_rays(200, 1, {5, 0, 0})), {30, 0.5, 0}),
                       std::back_inserter(rays));
-    rays.push_back(from_outside);
+    rays.push_back(from_the_left);
     const std::vector<Tracked> tracks = tracked(scene, rays);
     for (std::size_t i = 0; i < rays.size(); ++i) {
       const double slant = length_of(rays[i].direction) / std::abs(rays[i].direction.x);
@@ -100,7 +100,7 @@ TEST_P(Tracks, EndASegmentAtItsOwnVolumesSurfaceWhereVolumesTouch) {
 
 TEST_P(Tracks, ThroughAHoleAreLostInItsVolume) {
   const Scene scene = scene_of(cube_with_a_hole());
-  const auto tracks = tracked(scene, {from_outside, {{0, -10, 0}, {0, 1, 0}}});
+  const auto tracks = tracked(scene, {from_the_left, {{0, -10, 0}, {0, 1, 0}}});
   EXPECT_EQ(tracks[0].track.lost_in, 7);
   EXPECT_THAT(tracks[0].segments, testing::Contains(runs(5, complement, 7)));
   EXPECT_THAT(tracks[1].track, FieldsAre(2, complement));
@@ -109,7 +109,7 @@ TEST_P(Tracks, ThroughAHoleAreLostInItsVolume) {
 
 TEST_P(Tracks, AreCutShortWhereTheirPlacesEndAndStillCounted) {
   const Scene scene = scene_of(separate_cubes({{30, {20, 0, 0}, 1}, {4, {}, 5}}));
-  const std::vector<Ray> rays{from_outside, {{20, 0, 0}, along_x}, from_outside};
+  const std::vector<Ray> rays{from_the_left, {{20, 0, 0}, along_x}, from_the_left};
   const std::vector<Tracked> tracks = tracked(scene, rays, 2);
   for (const Tracked& cut : {tracks[0], tracks[2]}) {
     EXPECT_THAT(cut.track, FieldsAre(4, complement));
@@ -121,7 +121,7 @@ TEST_P(Tracks, AreCutShortWhereTheirPlacesEndAndStillCounted) {
 
 TEST(SingleTrack, ThroughAHoleNamesTheVolumeAndItsMaterial) {
   const Scene scene{Model(cube_with_a_hole())};
-  const auto lose = [&] { return scene.track(from_outside); };
+  const auto lose = [&] { return scene.track(from_the_left); };
   expect_error<Error>(lose, "volume 7");
   expect_error<Error>(lose, "steel");
 }

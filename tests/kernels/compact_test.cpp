@@ -20,7 +20,7 @@ Flags random_flags(std::size_t count, unsigned share = 128) {
   Flags flags(count);
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint64_t bits = random_bits(~i);
-    flags[i] = bits % 256 < share ? static_cast<std::uint8_t>(1U << (bits >> 61U)) : 0;
+    flags[i] = static_cast<std::uint8_t>(bits % 256 < share ? 1U << (bits >> 61U) : 0U);
   }
   return flags;
 }

@@ -16,7 +16,7 @@ namespace {
 using detail::reference_reduce;
 
 constexpr std::array every_op{ReduceOp::sum, ReduceOp::min, ReduceOp::max};
-constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr float float_infinity = std::numeric_limits<float>::infinity();
 
 class Reduce : public OnDevice {
  protected:
@@ -57,12 +57,12 @@ TEST_P(Reduce, MatchesTheReferenceAroundEveryTileSize) { expect_reference_at_edg
 TEST_P(Reduce, GivesTheIdentityForASpanOfNothing) {
   const Buffer<float> output(device(), 1);
   reduce(stream(), Span<float>(), output, ReduceOp::max);
-  EXPECT_EQ(download(stream(), output)[0], -infinity);
+  EXPECT_EQ(download(stream(), output)[0], -float_infinity);
 }
 
 TEST_P(Reduce, TakesInfinitiesAsValues) {
-  EXPECT_EQ(reduced(std::vector(10, infinity), ReduceOp::min), infinity);
-  EXPECT_EQ(reduced(std::vector(10, -infinity), ReduceOp::max), -infinity);
+  EXPECT_EQ(reduced(std::vector(10, float_infinity), ReduceOp::min), float_infinity);
+  EXPECT_EQ(reduced(std::vector(10, -float_infinity), ReduceOp::max), -float_infinity);
 }
 
 TEST_P(Reduce, GivesNanWhereverOneLies) {

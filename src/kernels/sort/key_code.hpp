@@ -6,14 +6,11 @@
 #include <peakline/sort.hpp>
 #include <type_traits>
 
+#include "kernels/bits.hpp"
 #include "kernels/element.hpp"
 #include "kernels/operators.hpp"
 
 namespace peakline::detail {
-
-/// The unsigned integer as wide as `Key`.
-template <class Key>
-using BitsOf = std::conditional_t<sizeof(Key) == 4, std::uint32_t, std::uint64_t>;
 
 /// Maps a key's bits to an unsigned number, so that the smaller number comes first in the output.
 /// The type and the order are run-time data: a kernel is compiled once for each width.

@@ -47,7 +47,7 @@ std::string in_hue(std::size_t hue, std::string_view shapes) {
   return fmt::format(R"(<g class="hue{}">{}</g>)", hue, shapes);
 }
 
-std::string axes_of(const Frame& frame) {
+std::string drawn_axes(const Frame& frame) {
   std::string shapes = svg_text(0, 11, "soft", frame.up->title);
   for (const auto& [value, text] : frame.up->ticks) {
     shapes += svg_line(frame.left, frame.y(value), plot_right, frame.y(value), "grid");
@@ -62,7 +62,7 @@ std::string axes_of(const Frame& frame) {
                            frame.across->title, plot_right - frame.left);
 }
 
-std::string line_of(const Series& series, const Frame& frame) {
+std::string drawn_line(const Series& series, const Frame& frame) {
   std::string path;
   std::string marks;
   for (const Point& point : series.points) {
@@ -112,10 +112,10 @@ Drawing draw_lines(const std::vector<Series>& lines, const Ruler& x, const Ruler
   for (const Tick& tick : y.ticks) {
     frame.left = std::max(frame.left, text_width(tick.text) + 5);
   }
-  Drawing drawing{.shapes = axes_of(frame), .width = chart_width, .height = 0};
+  Drawing drawing{.shapes = drawn_axes(frame), .width = chart_width, .height = 0};
   // Backwards, so that the first lies on top.
   for (std::size_t i = lines.size(); i-- > 0;) {
-    drawing.shapes += line_of(lines[i], frame);
+    drawing.shapes += drawn_line(lines[i], frame);
   }
   add_legend(lines, drawing);
   return drawing;

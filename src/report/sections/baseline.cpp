@@ -54,8 +54,9 @@ void add_chart(const Survey& survey, const CaseSpeedUps& speed_ups, std::vector<
   }
 }
 
-Section section_of(const Survey& survey, const Topic& topic, const std::vector<CaseSpeedUps>& cases,
-                   const BaselineTables& tables, const Request& request) {
+Section baseline_section(const Survey& survey, const Topic& topic,
+                         const std::vector<CaseSpeedUps>& cases, const BaselineTables& tables,
+                         const Request& request) {
   Section section{topic.benchmark, "", {}, {}};
   Fold more{counted(cases.size() - std::min(cases.size(), tables_in_view), "more case"), {}};
   std::set<std::string> shown;
@@ -118,7 +119,7 @@ Chapter baseline_chapter(const Survey& survey, const Baseline& baseline, const R
   Gains gains;
   for (const Topic& topic : survey.topics) {
     if (const auto cases = speed_ups_of(survey, topic, baseline); !cases.empty()) {
-      chapter.sections.push_back(section_of(survey, topic, cases, tables, request));
+      chapter.sections.push_back(baseline_section(survey, topic, cases, tables, request));
       add_gains(survey, topic, cases, gains);
     }
   }

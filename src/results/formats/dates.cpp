@@ -9,10 +9,6 @@
 namespace peakline::detail {
 namespace {
 
-using std::chrono::hours;
-using std::chrono::minutes;
-using std::chrono::seconds;
-
 class DateScanner {
  public:
   explicit DateScanner(std::string_view text) : rest_(text) {}
@@ -59,22 +55,22 @@ std::chrono::year_month_day scan_day(DateScanner& scanner) {
   return std::chrono::year(year) / month / day;
 }
 
-seconds scan_time_in_utc(DateScanner& scanner) {
+std::chrono::seconds scan_time_in_utc(DateScanner& scanner) {
   scanner.require_any("t ");
-  hours hour(scanner.number(2, 23));
+  std::chrono::hours hour(scanner.number(2, 23));
   scanner.require_any(":");
-  seconds time = minutes(scanner.number(2, 59));
-  time += seconds(scanner.skip(":") ? scanner.number(2, 60) : 0);
+  std::chrono::seconds time = std::chrono::minutes(scanner.number(2, 59));
+  time += std::chrono::seconds(scanner.skip(":") ? scanner.number(2, 60) : 0);
   if (scanner.skip(".")) {
     scanner.number(9, 999'999'999);
   }
   scanner.skip(" ");
   if (const bool is_late = scanner.skip("pm"); is_late || scanner.skip("am")) {
-    hour = hour % 12 + hours(is_late ? 12 : 0);
+    hour = hour % 12 + std::chrono::hours(is_late ? 12 : 0);
   } else if (const bool is_east = scanner.skip("+"); is_east || scanner.skip("-")) {
-    minutes offset = hours(scanner.number(2, 23));
+    std::chrono::minutes offset = std::chrono::hours(scanner.number(2, 23));
     scanner.skip(":");
-    offset += minutes(scanner.is_done() ? 0 : scanner.number(2, 59));
+    offset += std::chrono::minutes(scanner.is_done() ? 0 : scanner.number(2, 59));
     time += is_east ? -offset : offset;
   } else if (!scanner.skip("z")) {
     scanner.skip("utc");
@@ -97,7 +93,8 @@ std::optional<std::string> parse_date(std::string_view text) {
   const std::string lowered = lower_case(trim(text));
   DateScanner scanner(lowered);
   const std::chrono::year_month_day day = scan_day(scanner);
-  const seconds time = scanner.is_done() ? seconds(0) : scan_time_in_utc(scanner);
+  const std::chrono::seconds time =
+      scanner.is_done() ? std::chrono::seconds(0) : scan_time_in_utc(scanner);
   if (scanner.has_failed() || !scanner.is_done() || !day.ok()) {
     return std::nullopt;
   }

@@ -86,7 +86,7 @@ std::vector<double> numbers_in(std::string_view list, char separator) {
   return numbers;
 }
 
-std::string why_no_figure(const pugi::xml_node& entry) {
+std::string why_no_value(const pugi::xml_node& entry) {
   if (const std::string value = entry.child_value("Value"); !value.empty()) {
     return fmt::format("the file gives '{}', which is not a number", value);
   }
@@ -148,7 +148,7 @@ void add_entries(const PhoronixTest& test, const std::vector<pugi::xml_node>& en
   }
   if (values.empty()) {
     const bool has_words = !std::string_view(entries.back().child_value("Value")).empty();
-    reject(result, has_words ? Status::skipped : Status::failed, why_no_figure(entries.back()));
+    reject(result, has_words ? Status::skipped : Status::failed, why_no_value(entries.back()));
     return;
   }
   figure.value = mean(values);

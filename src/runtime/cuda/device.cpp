@@ -63,7 +63,7 @@ std::string cuda_version(int packed) {
   return fmt::format("CUDA {}.{}", packed / 1000, packed % 1000 / 10);
 }
 
-DeviceInfo describe(int ordinal, int driver_version) {
+DeviceInfo describe_gpu(int ordinal, int driver_version) {
   cudaDeviceProp properties{};
   cu::check(cudaGetDeviceProperties(&properties, ordinal), "reading the GPU's properties");
   DeviceInfo info;
@@ -107,7 +107,7 @@ std::vector<DeviceInfo> find_gpus() {
   std::vector<DeviceInfo> gpus;
   gpus.reserve(static_cast<std::size_t>(count));
   for (int ordinal = 0; ordinal < count; ++ordinal) {
-    gpus.push_back(describe(ordinal, driver_version));
+    gpus.push_back(describe_gpu(ordinal, driver_version));
   }
   return gpus;
 }

@@ -137,7 +137,7 @@ struct Layout {
   const PlyProperty* corners;
 };
 
-void read_face(Body& body, const Layout& layout, Polygons& polygons) {
+void read_ply_face(Body& body, const Layout& layout, Polygons& polygons) {
   const std::uint32_t corners = body.length_of(*layout.corners);
   if (corners < 3) {
     body.fail(fmt::format("a face needs 3 corners, and this has {}", corners));
@@ -155,7 +155,7 @@ void read_row(Body& body, const PlyElement& element, const Layout& layout, Polyg
     if (const auto* axis = std::ranges::find(layout.axes, &property); axis != layout.axes.end()) {
       point[static_cast<std::size_t>(axis - layout.axes.begin())] = body.value(*property.type);
     } else if (&property == layout.corners) {
-      read_face(body, layout, polygons);
+      read_ply_face(body, layout, polygons);
     } else {
       body.skip(property);
     }
