@@ -31,7 +31,10 @@ target_compile_definitions(peakline_opencl INTERFACE CL_TARGET_OPENCL_VERSION=12
 
 # The kernels keep vectors in arrays, which vectors of run-time length do not allow, and gain
 # nothing from the x86 targets left out here.
+set(unused_targets HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)
+if(PEAKLINE_SANITIZE) # All targets share one source, so AVX2 and the fallback stand for the rest.
+  string(APPEND unused_targets |HWY_SSE4|HWY_AVX3)
+endif()
 add_library(peakline_highway INTERFACE)
 target_link_libraries(peakline_highway INTERFACE hwy::hwy)
-target_compile_definitions(peakline_highway INTERFACE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+target_compile_definitions(peakline_highway INTERFACE "HWY_DISABLED_TARGETS=(${unused_targets})")

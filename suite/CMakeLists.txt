@@ -1,10 +1,20 @@
 include_directories(.)
 
 peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
+  compact.cpp
+  is_heap.cpp
   reduce.cpp
   scan.cpp
   sizes.cpp
+  sort.cpp
   suite.cpp
+  top_k.cpp
+  transform_reduce.cpp
+  alloc/alloc.cpp
+  alloc/replay.cpp
+  alloc/trace.cpp
+  ladder/cpu.cpp
+  ladder/ladder.cpp
   peaks/bandwidth/bandwidth.cpp
   peaks/bandwidth/cpu.cpp
   peaks/bandwidth/opencl.cpp
@@ -12,6 +22,7 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   peaks/fma/fma.cpp
   peaks/fma/opencl.cpp
   peaks/launch/launch.cpp
+  pieces/pieces.cpp
   rays/axes.cpp
   rays/boundary.cpp
   rays/brute_force.cpp
@@ -19,25 +30,28 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   rays/closest.cpp
   rays/contains.cpp
   rays/fire.cpp
+  rays/model_names.cpp
   rays/models.cpp
   rays/sample.cpp
   rays/sources.cpp
   rays/tokamak.cpp
-  rays/track.cpp)
+  rays/track.cpp
+  sorting/keys.cpp)
 target_link_libraries(suite_module PRIVATE fmt::fmt peakline_highway)
 foreach(peak IN ITEMS bandwidth fma launch)
   peakline_embed(suite_module ${peak}_source peaks/${peak}/${peak}.cl)
-  if(PEAKLINE_HAS_CUDA)
-    target_sources(suite_module PRIVATE peaks/${peak}/cuda.cu)
-  endif()
 endforeach()
 if(PEAKLINE_HAS_CUDA)
+  target_sources(suite_module PRIVATE
+    is_heap_wide.cu
+    ladder/scan.cu
+    ladder/scatter.cu
+    peaks/bandwidth/cuda.cu
+    peaks/fma/cuda.cu
+    peaks/launch/cuda.cu
+    pieces/cuda.cu)
   target_compile_definitions(suite_module PRIVATE PEAKLINE_HAS_CUDA)
 endif()
+peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_subdirectory(peers)
-
-file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
-foreach(part IN LISTS parts)
-  include(${part})
-endforeach()

@@ -2,24 +2,30 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-foreach(module IN ITEMS faults outdated ray_faults)
+include_directories(. ${PROJECT_SOURCE_DIR}/suite)
+
+foreach(module IN ITEMS alloc_faults faults outdated ray_faults sort_faults streaming_faults)
   peakline_add_module(${module} test_modules modules/${module}.cpp)
 endforeach()
-target_include_directories(ray_faults_module PRIVATE ${PROJECT_SOURCE_DIR}/suite)
+
+add_executable(store_benchmark results/store_benchmark.cpp)
+target_link_libraries(store_benchmark PRIVATE peakline_harness peakline_internal)
 
 add_executable(peakline_tests
-  support/h5m_file.cpp
-  support/main.cpp
-  support/model_files.cpp
-  support/program.cpp
-  support/queries.cpp
-  support/rays.cpp
-  ${PROJECT_SOURCE_DIR}/suite/rays/tokamak.cpp
-  support/csv_reader_test.cpp
-  runtime/control_group_test.cpp
-  runtime/device_test.cpp
-  runtime/memory_test.cpp
-  runtime/opencl_test.cpp
+  ../suite/rays/tokamak.cpp
+  cli/alloc_ladder_test.cpp
+  cli/exchange_test.cpp
+  cli/faults_test.cpp
+  cli/model_test.cpp
+  cli/ray_suite_test.cpp
+  cli/render_test.cpp
+  cli/sort_suite_test.cpp
+  cli/streaming_suite_test.cpp
+  cli/suite_test.cpp
+  cli/trace_test.cpp
+  cli/tracking_test.cpp
+  cli/usage_test.cpp
+  fuzz/readers.cpp
   geometry/batch_test.cpp
   geometry/brute_force_test.cpp
   geometry/fire_test.cpp
@@ -31,35 +37,64 @@ add_executable(peakline_tests
   geometry/real_queries_test.cpp
   geometry/track_test.cpp
   geometry/watertight_test.cpp
-  kernels/reduce_test.cpp
-  kernels/scan_test.cpp
-  results/formats_test.cpp
-  results/statistics_test.cpp
   harness/measure_test.cpp
   harness/sampling_test.cpp
   harness/selection_test.cpp
   harness/timer_test.cpp
+  kernels/arg_reduce_test.cpp
+  kernels/compact_test.cpp
+  kernels/heap_test.cpp
+  kernels/narrow_test.cpp
+  kernels/reduce_test.cpp
+  kernels/scan_test.cpp
+  kernels/sort_test.cpp
+  kernels/streams_test.cpp
+  kernels/top_k_test.cpp
+  kernels/transform_reduce_test.cpp
+  report/command_test.cpp
+  report/document_test.cpp
   report/report_test.cpp
-  cli/faults_test.cpp
-  cli/model_test.cpp
-  cli/ray_suite_test.cpp
-  cli/render_test.cpp
-  cli/suite_test.cpp
-  cli/trace_test.cpp
-  cli/usage_test.cpp)
-target_include_directories(peakline_tests PRIVATE . ${PROJECT_SOURCE_DIR}/suite)
+  results/compare_test.cpp
+  results/formats_test.cpp
+  results/import_test.cpp
+  results/statistics_test.cpp
+  results/store_test.cpp
+  runtime/allocator_test.cpp
+  runtime/control_group_test.cpp
+  runtime/device_test.cpp
+  runtime/memory_test.cpp
+  runtime/opencl_test.cpp
+  support/csv_reader_test.cpp
+  support/h5m_file.cpp
+  support/main.cpp
+  support/model_files.cpp
+  support/program.cpp
+  support/queries.cpp
+  support/rays.cpp
+  support/sort_trials.cpp)
 target_compile_definitions(peakline_tests PRIVATE PEAKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway peakline_opencl
                       peakline_hdf5 nlohmann_json::nlohmann_json GTest::gmock rapidcheck PkgConfig::stb)
 # Test code need not be fast, and unoptimised it compiles in half the time.
 target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+# The reference sorts millions of keys.
+set_source_files_properties(support/sort_trials.cpp PROPERTIES COMPILE_OPTIONS -O1)
 if(PEAKLINE_HAS_CUDA)
-  target_sources(peakline_tests PRIVATE geometry/device_scene_test.cu kernels/cuda_test.cu)
+  target_sources(peakline_tests PRIVATE
+    geometry/device_scene_test.cu
+    kernels/cuda_sort_test.cu
+    kernels/cuda_test.cu
+    kernels/templates_test.cu
+    runtime/allocator_cuda_test.cpp)
+  target_link_libraries(peakline_tests PRIVATE CUDA::cudart_static)
+  add_dependencies(peakline_tests moving_average)
 endif()
 
-file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
-foreach(part IN LISTS parts)
-  include(${part})
+peakline_embed(peakline_tests store_version_1 results/store_version_1.sql)
+foreach(file IN ITEMS babelstream.txt clpeak.txt clpeak.xml gbench.json nvbench.json peakline.json
+                      phoronix.xml table.csv table.md)
+  string(REPLACE "." "_" name ${file})
+  peakline_embed(peakline_tests ${name} results/fixtures/${file})
 endforeach()
 
 set(PEAKLINE_TEST_FILES "" CACHE STRING "Build only the test files that match this expression")
@@ -72,6 +107,16 @@ if(PEAKLINE_TEST_FILES)
   set_target_properties(peakline_tests PROPERTIES SOURCES "${chosen}")
 endif()
 
-gtest_discover_tests(peakline_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-  PROPERTIES TIMEOUT 600 ENVIRONMENT
-  "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0")
+peakline_unite(peakline_tests)
+
+function(peakline_discover_tests filter)
+  gtest_discover_tests(peakline_tests TEST_FILTER ${filter}
+    DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES ${ARGN} TIMEOUT 600 ENVIRONMENT
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0")
+endfunction()
+
+# These measure or fill a device's whole memory, so nothing may run beside them.
+set(whole_memory "*CudaAllocators.*:*MemoryRunsOut*")
+peakline_discover_tests(-${whole_memory})
+peakline_discover_tests(${whole_memory} RUN_SERIAL ON)

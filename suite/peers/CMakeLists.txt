@@ -1,21 +1,49 @@
 function(peakline_add_peer name)
   peakline_add_module(${name} ${PEAKLINE_MODULE_FOLDER} ${ARGN})
+  peakline_unite(${name}_module)
 endfunction()
 
-peakline_add_peer(memcpy memcpy.cpp)
+if(PEAKLINE_FEW_PEER_TYPES)
+  add_compile_definitions(PEAKLINE_FEW_PEER_TYPES)
+endif()
 
+# It applies to every peer of this folder. nvcc searches -I folders before its own copy.
+set(PEAKLINE_CCCL "" CACHE PATH "A prefix with a CCCL for the peers, in place of the toolkit's")
+if(PEAKLINE_HAS_CUDA AND PEAKLINE_CCCL)
+  file(GLOB cub_version ${PEAKLINE_CCCL}/include/cccl/cub/version.cuh
+                        ${PEAKLINE_CCCL}/include/cub/version.cuh)
+  if(NOT cub_version)
+    message(FATAL_ERROR "PEAKLINE_CCCL: ${PEAKLINE_CCCL} has no include/cccl/cub or include/cub")
+  endif()
+  list(GET cub_version 0 cub_version)
+  cmake_path(GET cub_version PARENT_PATH cub_folder)
+  cmake_path(GET cub_folder PARENT_PATH cccl_folder)
+  include_directories(BEFORE ${cccl_folder})
+endif()
+
+peakline_add_peer(malloc allocators/malloc.cpp)
+peakline_add_peer(memcpy memcpy.cpp)
+peakline_add_peer(vqsort vqsort.cpp)
+target_link_libraries(vqsort_module PRIVATE hwy::hwy hwy::hwy_contrib)
+
+set(serial std/serial.cpp std/sort_serial.cpp)
+set(parallel std/parallel.cpp std/parallel_selections.cpp std/sort_parallel.cpp)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set_source_files_properties(${serial} ${parallel} PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
 peakline_add_peer(std std/module.cpp std/serial.cpp)
+peakline_add_peer(std_sort std/module.cpp std/sort_serial.cpp)
 find_package(TBB QUIET)
 if(TBB_FOUND)
-  peakline_add_peer(std_par std/module.cpp std/parallel.cpp)
-  target_link_libraries(std_par_module PRIVATE TBB::tbb)
-  # Without this the unsequenced policy's loops are not vectorised.
-  target_compile_options(std_par_module PRIVATE -fopenmp-simd)
+  peakline_add_peer(std_par std/module.cpp std/parallel.cpp std/parallel_selections.cpp)
+  peakline_add_peer(std_par_sort std/module.cpp std/sort_parallel.cpp)
+  foreach(module IN ITEMS std_par_module std_par_sort_module)
+    target_link_libraries(${module} PRIVATE TBB::tbb)
+    # Without this the unsequenced policy's loops are not vectorised.
+    target_compile_options(${module} PRIVATE -fopenmp-simd)
+  endforeach()
 else()
   peakline_missing_module(std_par "oneTBB (libtbb-dev) was not found when this program was built")
-endif()
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  set_source_files_properties(std/serial.cpp std/parallel.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 
 find_package(embree 4 QUIET)
@@ -31,13 +59,15 @@ else()
 endif()
 
 if(PEAKLINE_HAS_CUDA)
+  peakline_add_peer(cuda_malloc allocators/cuda.cpp)
+  target_link_libraries(cuda_malloc_module PRIVATE CUDA::cudart_static)
+
   peakline_add_peer(cub cub/module.cpp cub/arg_reduce.cu cub/compact.cu cub/is_heap.cu
                     cub/pieces.cu cub/reduce.cu cub/scan.cu cub/transform_reduce.cu)
+  peakline_add_peer(cub_sort32 cub/sort32.cu)
+  peakline_add_peer(cub_sort64 cub/sort64.cu)
+
   peakline_add_peer(thrust thrust/module.cpp thrust/selections.cu thrust/sums.cu)
   target_compile_definitions(thrust_module PRIVATE THRUST_FORCE_32_BIT_OFFSET_TYPE)
+  peakline_add_peer(thrust_sort thrust/sort.cu)
 endif()
-
-file(GLOB parts CONFIGURE_DEPENDS *.part.cmake)
-foreach(part IN LISTS parts)
-  include(${part})
-endforeach()

@@ -1,5 +1,9 @@
 target_sources(peakline_report PRIVATE
+  report/markdown.cpp
   report/report.cpp
+  report/summary.cpp
+  report/table.cpp
+  report/terminal.cpp
   report/charts/bars.cpp
   report/charts/lines.cpp
   report/charts/ruler.cpp
@@ -23,17 +27,14 @@ target_sources(peakline_report PRIVATE
   report/survey/scores.cpp
   report/survey/setups.cpp
   report/survey/survey.cpp
-  report/survey/wording.cpp)
+  report/survey/wording.cpp
+  report/tracking/comparison_view.cpp
+  report/tracking/history_view.cpp
+  report/tracking/passage.cpp
+  report/tracking/run_list.cpp
+  report/tracking/tracking_json.cpp)
 peakline_embed(peakline_report chart_style report/document/chart.css)
 peakline_embed(peakline_report page_style report/document/page.css)
 peakline_embed(peakline_report page_script report/document/page.js)
 # A report of ten thousand results takes a moment at any level, and this one compiles fastest.
 target_compile_options(peakline_report PRIVATE -Og)
-
-# The suite's built-in model is made again for its picture.
-target_sources(peakline_cli PRIVATE cli/model_pictures.cpp cli/report.cpp
-               ${PROJECT_SOURCE_DIR}/suite/rays/model_names.cpp
-               ${PROJECT_SOURCE_DIR}/suite/rays/tokamak.cpp)
-set_source_files_properties(cli/model_pictures.cpp ${PROJECT_SOURCE_DIR}/suite/rays/model_names.cpp
-                            ${PROJECT_SOURCE_DIR}/suite/rays/tokamak.cpp
-                            PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/suite)

@@ -1,13 +1,26 @@
 target_sources(peakline_harness PRIVATE
+  results/changes.cpp
+  results/contention.cpp
+  results/history.cpp
+  results/record.cpp
+  results/repeats.cpp
+  results/statistics.cpp
+  results/compare/compare_runs.cpp
+  results/compare/comparison.cpp
+  results/compare/drift.cpp
+  results/compare/evidence.cpp
+  results/compare/pairing.cpp
   results/formats/annotations.cpp
   results/formats/babelstream_reader.cpp
   results/formats/base_unit.cpp
   results/formats/clpeak_reader.cpp
+  results/formats/csv.cpp
   results/formats/dates.cpp
   results/formats/figures.cpp
   results/formats/formats.cpp
   results/formats/gbench_reader.cpp
   results/formats/gbench_writer.cpp
+  results/formats/json.cpp
   results/formats/json_reader.cpp
   results/formats/json_view.cpp
   results/formats/nvbench_reader.cpp
@@ -23,7 +36,12 @@ target_sources(peakline_harness PRIVATE
   results/formats/table/exported_columns.cpp
   results/formats/table/markdown_tables.cpp
   results/formats/table/rows.cpp
-  results/formats/table/table_reader.cpp)
-target_link_libraries(peakline_harness PRIVATE pugixml::pugixml)
-
-target_sources(peakline_cli PRIVATE cli/export.cpp cli/export_markdown.cpp cli/import.cpp)
+  results/formats/table/table_reader.cpp
+  results/store/database.cpp
+  results/store/reading.cpp
+  results/store/resolve.cpp
+  results/store/rows.cpp
+  results/store/schema.cpp
+  results/store/store.cpp
+  results/store/writing.cpp)
+target_link_libraries(peakline_harness PRIVATE pugixml::pugixml SQLite::SQLite3)

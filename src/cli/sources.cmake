@@ -1,0 +1,32 @@
+target_sources(peakline_cli PRIVATE
+  cli/benchmark_options.cpp
+  cli/case_filter.cpp
+  cli/command_line.cpp
+  cli/compare.cpp
+  cli/console.cpp
+  cli/devices.cpp
+  cli/exchange_options.cpp
+  cli/export.cpp
+  cli/export_markdown.cpp
+  cli/geometry_options.cpp
+  cli/history.cpp
+  cli/import.cpp
+  cli/list.cpp
+  cli/main.cpp
+  cli/model.cpp
+  cli/model_pictures.cpp
+  cli/output_file.cpp
+  cli/outputs.cpp
+  cli/ray_file.cpp
+  cli/render.cpp
+  cli/report.cpp
+  cli/report_options.cpp
+  cli/run.cpp
+  cli/run_keeper.cpp
+  cli/runs.cpp
+  cli/store_options.cpp
+  cli/trace.cpp)
+
+# The suite's built-in model is made again for its picture.
+target_sources(peakline_cli PRIVATE ../suite/rays/model_names.cpp ../suite/rays/tokamak.cpp)
+target_include_directories(peakline_cli PRIVATE ${PROJECT_SOURCE_DIR}/suite)

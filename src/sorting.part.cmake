@@ -1,6 +1,0 @@
-foreach(family IN ITEMS sort top_k)
-  set(folder kernels/${family})
-  target_sources(peakline PRIVATE ${folder}/${family}.cpp ${folder}/cpu.cpp ${folder}/opencl.cpp)
-  peakline_embed(peakline ${family}_source kernels/sort/key_code.cl ${folder}/${family}.cl)
-endforeach()
-target_link_libraries(peakline PRIVATE hwy::hwy_contrib)

@@ -1,6 +1,0 @@
-if(PEAKLINE_HAS_CUDA)
-  target_sources(peakline PRIVATE kernels/cuda/launch.cpp)
-  foreach(family IN ITEMS arg_reduce compact heap transform_reduce)
-    target_sources(peakline PRIVATE kernels/${family}/cuda.cu)
-  endforeach()
-endif()

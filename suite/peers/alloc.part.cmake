@@ -1,5 +1,0 @@
-peakline_add_peer(malloc allocators/malloc.cpp)
-if(PEAKLINE_HAS_CUDA)
-  peakline_add_peer(cuda_malloc allocators/cuda.cpp)
-  target_link_libraries(cuda_malloc_module PRIVATE CUDA::cudart_static)
-endif()

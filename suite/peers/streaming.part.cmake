@@ -1,6 +1,0 @@
-if(TARGET std_par_module)
-  target_sources(std_par_module PRIVATE std/parallel_selections.cpp)
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    set_source_files_properties(std/parallel_selections.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
-  endif()
-endif()

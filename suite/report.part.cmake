@@ -1,1 +1,0 @@
-target_sources(suite_module PRIVATE rays/model_names.cpp)

@@ -1,7 +1,0 @@
-peakline_add_module(alloc_faults test_modules modules/alloc_faults.cpp)
-target_include_directories(alloc_faults_module PRIVATE ${PROJECT_SOURCE_DIR}/suite)
-target_sources(peakline_tests PRIVATE runtime/allocator_test.cpp cli/alloc_ladder_test.cpp)
-if(PEAKLINE_HAS_CUDA)
-  target_sources(peakline_tests PRIVATE runtime/allocator_cuda_test.cpp)
-  target_link_libraries(peakline_tests PRIVATE CUDA::cudart_static)
-endif()
