@@ -1,5 +1,7 @@
 #include "pieces/pieces.hpp"
 
+#include "pieces/load_store.hpp"
+#include "sizes.hpp"
 #include "suite.hpp"
 
 namespace peakline::suite {
@@ -11,6 +13,10 @@ void register_pieces([[maybe_unused]] Registry& registry) {
         .summary("CUDA's warp and block sums and scans, repeated on values in registers")
         .counts("one thread's value in one sum or scan")
         .axis(Axis::choices("piece", pieces).defaults(Effort::normal, pieces));
+    registry.benchmark<LoadStore>("pieces.load_store")
+        .summary("CUDA's block load and store, on tiles of 32-bit integers")
+        .counts("an element")
+        .axis(elements_axis());
     implement_pieces_cuda(registry);
   }
 }

@@ -1,7 +1,9 @@
-// What only CUDA has: graphs, and its own scratch memory.
+// What only CUDA has: graphs, its own scratch memory, and guesses that can be wrong.
 
 #include <peakline/cuda/runtime.cuh>
 
+#include "kernels/top_k/cuda/sample_plan.hpp"
+#include "kernels/top_k/reference.hpp"
 #include "runtime/cuda/stream.hpp"
 #include "support/devices.hpp"
 #include "support/sort_trials.hpp"
@@ -66,6 +68,42 @@ TEST_P(CudaSort, IgnoresWhatItsScratchMemoryHeld) {
     EXPECT_TRUE(sort_holds(spoil(), trial));
     EXPECT_TRUE(sort_pairs_holds(spoil(), trial));
     EXPECT_TRUE(top_k_holds(spoil(), trial));
+  }
+}
+
+TEST_P(CudaSort, SortsEveryDigitWhenTheLeadingOnesLeaveLongRuns) {
+  // Runs about the longest that is sorted by itself, and far longer ones in large tiles.
+  for (const std::size_t count : {30'001U, 38'001U, 1'300'001U}) {
+    for (const bool in_place : {true, false}) {
+      const SortTrial trial{.count = count,
+                            .type = in_place ? detail::ElementType::u64 : detail::ElementType::f64,
+                            .pattern = KeyPattern::clusters,
+                            .in_place = in_place};
+      EXPECT_TRUE(sort_holds(stream(), trial));
+      EXPECT_TRUE(sort_pairs_holds(stream(), trial));
+    }
+  }
+}
+
+TEST_P(CudaSort, FindsTheTopKWhenTheSampleMisleadsEitherWay) {
+  constexpr unsigned length = 300'001;
+  constexpr unsigned k = 500;
+  const auto plan = detail::selection::plan_sample(length, k);
+  ASSERT_NE(plan.capacity, 0U);
+  for (const int lead : {1 << 21, -(1 << 21)}) {
+    std::vector<int> row(length);
+    for (unsigned index = 0; index < length; ++index) {
+      row[index] = static_cast<int>(index * 7919 % length);
+    }
+    for (unsigned draw = 0; draw < plan.draws(); ++draw) {
+      row[plan.index_of(draw, length)] += lead;
+    }
+    const Buffer<int> input(device(), length);
+    const Buffer<int> values(device(), k);
+    const Buffer<std::uint64_t> indices(device(), k);
+    upload(stream(), row, input);
+    top_k(stream(), input, k, values, indices, {.sorted = true});
+    EXPECT_EQ(download(stream(), indices), detail::reference_top_k(row, k, {}));
   }
 }
 

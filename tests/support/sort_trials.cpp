@@ -47,6 +47,8 @@ std::uint64_t hard_key(KeyPattern pattern, std::size_t bits, std::size_t index) 
     case KeyPattern::narrow: return choice % 5000 == 0 ? any : all / 5 ^ any % 1024;
     case KeyPattern::any_magnitude: return any >> (choice % bits);
     case KeyPattern::periodic: return any / 256 + (index % 64 == 0 ? all / 256 * 100 : 0);
+    case KeyPattern::clusters:
+      return (random_bits(choice % 300) << (bits / 2) | any >> (bits / 2)) & all;
     default: return any;
   }
 }

@@ -31,8 +31,9 @@ enum class KeyPattern : std::uint8_t {
   narrow,         ///< only the last 10 bits vary, but for one key in 5,000
   any_magnitude,  ///< the count of leading zeros is uniform, so every digit is skewed
   periodic,       ///< every 64th key is far from the rest, which misleads a regular sample
+  clusters,       ///< 300 values in the high half, which look uniform digit by digit
 };
-inline constexpr std::size_t key_patterns = 13;
+inline constexpr std::size_t key_patterns = 14;
 
 inline constexpr std::array key_types{detail::ElementType::u32, detail::ElementType::f64,
                                       detail::ElementType::f32, detail::ElementType::i64,

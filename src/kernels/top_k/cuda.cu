@@ -27,7 +27,7 @@ Shortlists<Key> make_shortlists(CudaStream& stream, const Job<Key>& job, unsigne
                               .standings = standings.in(scratch),
                               .capacity = plan.capacity};
   const auto tiles = static_cast<unsigned>(FilterTile<Key>::tiles_in(job.length));
-  set_bars<<<rows, plan.threads, 0, stream.handle()>>>(job, lists, {plan.draws, plan.rank});
+  set_bars<<<rows, plan.threads, 0, stream.handle()>>>(job, lists, plan);
   fill_shortlists<<<rows * tiles, filter_threads, 0, stream.handle()>>>(job, lists, tiles);
   return lists;
 }
@@ -40,7 +40,7 @@ void choose(CudaStream& stream, const Job<Key>& job, unsigned rows, Ordering ord
       plan.capacity == 0 ? Shortlists<Key>{} : make_shortlists(stream, job, rows, plan, scratch);
   // Where the rows fill the GPU, small blocks hide each other's barriers.
   const unsigned most = rows > 2 * stream.traits().multiprocessors ? 256 : most_threads;
-  const unsigned expected = plan.capacity == 0 ? job.length : job.length / plan.draws * plan.rank;
+  const unsigned expected = plan.capacity == 0 ? job.length : job.length / plan.draws() * plan.rank;
   const unsigned threads = std::clamp(std::bit_floor(expected / 3), cu::warp_size, most);
   const std::size_t shared = job.k <= most_in_block ? job.k * sizeof(Standing<Key>) : 0;
   choose_best<<<rows, threads, shared, stream.handle()>>>(job, lists, ordering);

@@ -125,6 +125,11 @@ Passage conclusion(const Comparison& comparison, const ComparedRuns& compared) {
         fmt::format("Geometric mean speed-up {}× over {}; threshold {:g}%.", ratio_digits(*mean),
                     counted(comparison.ratio_count(), "case"), 100 * compared.threshold));
   }
+  if (comparison.count(Verdict::same) != 0 && comparison.ratio_count() > 1) {
+    passage.notes.emplace_back(
+        "The intervals hold for all cases at once. 'same' rests on a case's own, which is "
+        "narrower.");
+  }
   if (std::string note = drift_note(comparison); !note.empty()) {
     passage.notes.push_back(std::move(note));
   }

@@ -3,16 +3,29 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstddef>
+#include <cstdint>
+
+#include "kernels/operators.hpp"
 
 namespace peakline::detail::selection {
 
 /// How a row is sampled for the bar of its shortlist.
 struct SamplePlan {
-  unsigned draws;
-  unsigned threads;   ///< each keeps its best draw
-  unsigned rank;      ///< of the bar, among those
-  unsigned capacity;  ///< of the shortlist; 0 where one would save nothing
+  unsigned part_bits;  ///< a row is cut into 2^part_bits equal parts
+  unsigned threads;    ///< each keeps its best draw
+  unsigned rank;       ///< of the bar, among those
+  unsigned capacity;   ///< of the shortlist; 0 where one would save nothing
+
+  [[nodiscard]] PEAKLINE_HOST_DEVICE unsigned draws() const { return 1U << part_bits; }
+
+  /// One element is drawn from each part.
+  [[nodiscard]] PEAKLINE_HOST_DEVICE unsigned index_of(unsigned draw, unsigned length) const {
+    unsigned scrambled = (draw + 1) * 0x9E3779B1U;
+    scrambled = (scrambled ^ scrambled >> 15U) * 0x85EBCA77U;
+    const std::uint64_t within =
+        std::uint64_t{scrambled ^ scrambled >> 13U} * (length >> part_bits);
+    return static_cast<unsigned>((std::uint64_t{draw} * length >> part_bits) + (within >> 32U));
+  }
 };
 
 /// The least count that a Poisson variable with this mean reaches under once in 10^9 times.
@@ -39,7 +52,7 @@ struct SamplePlan {
   const unsigned threads = std::min({draws, std::bit_ceil(std::max(8 * rank, draws / 8)), 1024U});
   const double capacity = 1.1 * (rank + 8 * std::sqrt(rank) + 16) * length / draws;
   const bool is_useful = length >= shortest_sampled_row && capacity < length / 2.0;
-  return {.draws = draws,
+  return {.part_bits = static_cast<unsigned>(std::countr_zero(draws)),
           .threads = threads,
           .rank = rank,
           .capacity = is_useful ? static_cast<unsigned>(capacity) : 0};

@@ -5,36 +5,22 @@
 #include <peakline/cuda/block.cuh>
 #include <peakline/cuda/tile.cuh>
 
+#include "kernels/top_k/cuda/sample_plan.hpp"
 #include "kernels/top_k/cuda/selector.cuh"
 
 namespace peakline::detail::selection {
 
-/// One element is drawn from each of `count` equal parts of a row; the bar is the `rank`-th best.
-struct Sample {
-  unsigned count;  ///< a power of two
-  unsigned rank;
-
-  __device__ unsigned index(unsigned part, unsigned length) const {
-    const auto first = static_cast<unsigned>(std::uint64_t{part} * length >> count_bits());
-    unsigned scrambled = (part + 1) * 0x9E3779B1U;
-    scrambled = (scrambled ^ scrambled >> 15U) * 0x85EBCA77U;
-    return first + __umulhi(scrambled ^ scrambled >> 13U, length >> count_bits());
-  }
-
-  __device__ int count_bits() const { return __ffs(static_cast<int>(count)) - 1; }
-};
-
 /// One block a row. Each thread keeps only its best draw, which can only loosen the bar.
 template <class Key>
 __global__ void __launch_bounds__(most_threads)
-    set_bars(const __grid_constant__ Job<Key> job, Shortlists<Key> lists, Sample sample) {
+    set_bars(const __grid_constant__ Job<Key> job, Shortlists<Key> lists, SamplePlan sample) {
   __shared__ Selector<Key> selector;
   const Key* row = job.row(blockIdx.x);
   Standing<Key> best = ~Standing<Key>{0};
   for_each_number(
-      sample.count,
+      sample.draws(),
       [&](unsigned part) {
-        const unsigned index = sample.index(part, job.length);
+        const unsigned index = sample.index_of(part, job.length);
         return job.standing(row[index], index);
       },
       [&](Standing<Key> drawn) { best = drawn < best ? drawn : best; });
