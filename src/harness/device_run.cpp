@@ -7,6 +7,20 @@
 #include "runtime/cpu/threads.hpp"
 
 namespace peakline::detail {
+namespace {
+
+/// A run of every benchmark gives a case half the usual time, to end within a minute.
+StoppingRule rule_for(const Request& request) {
+  const Selection& selection = request.selection;
+  StoppingRule rule = stopping_rule(request.method, selection.effort);
+  if (selection.patterns.empty() && selection.effort != Effort::full &&
+      request.method.max_seconds == 0) {
+    rule.seconds /= 2;
+  }
+  return rule;
+}
+
+}  // namespace
 
 void run_device(const Catalog& catalog, const Request& request, Listener& listener) {
   const Device device(request.device);
@@ -30,7 +44,7 @@ void run_device(const Catalog& catalog, const Request& request, Listener& listen
       .timer = timer.get(),
       .mode = request.method.mode,
       .effort = request.selection.effort,
-      .rule = stopping_rule(request.method, request.selection.effort),
+      .rule = rule_for(request),
       .on_step = [&](const std::string& name) { start_step({.implementation = name}); },
       .on_fault = [&](const std::string& reason) { listener.device_faulted(reason); },
   };
