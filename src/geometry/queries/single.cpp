@@ -10,8 +10,6 @@
 namespace peakline {
 namespace {
 
-namespace rays = detail::rays;
-
 void require_finite(const Vec3& vector, std::string_view what) {
   if (!std::isfinite(vector.x) || !std::isfinite(vector.y) || !std::isfinite(vector.z)) {
     throw InvalidArgument(
@@ -63,29 +61,29 @@ Answer ask(const Scene& scene, int query, std::int32_t volume, const Input& inpu
 }  // namespace
 
 Hit Scene::fire(std::int32_t volume, const Ray& ray, const RayOptions& options) const {
-  return ask<Hit>(*this, rays::query_fire, volume, ray, options);
+  return ask<Hit>(*this, detail::rays::query_fire, volume, ray, options);
 }
 
 bool Scene::occluded(std::int32_t volume, const Ray& ray, const RayOptions& options) const {
-  return ask<std::uint8_t>(*this, rays::query_occluded, volume, ray, options) != 0;
+  return ask<std::uint8_t>(*this, detail::rays::query_occluded, volume, ray, options) != 0;
 }
 
 bool Scene::contains(std::int32_t volume, const Ray& ray) const {
-  return ask<std::uint8_t>(*this, rays::query_contains, volume, ray) != 0;
+  return ask<std::uint8_t>(*this, detail::rays::query_contains, volume, ray) != 0;
 }
 
 std::int32_t Scene::find_volume(const Ray& ray) const {
-  return ask<std::int32_t>(*this, rays::query_find_volume, complement, ray);
+  return ask<std::int32_t>(*this, detail::rays::query_find_volume, complement, ray);
 }
 
 double Scene::closest(std::int32_t volume, const Vec3& point) const {
-  return ask<double>(*this, rays::query_closest, volume, point);
+  return ask<double>(*this, detail::rays::query_closest, volume, point);
 }
 
 std::vector<Segment> Scene::track(const Ray& ray) const {
   constexpr std::size_t usually_enough = 32;
   std::vector<Segment> segments(usually_enough);
-  const auto found = ask<Track>(*this, rays::query_track, complement, ray, {}, segments);
+  const auto found = ask<Track>(*this, detail::rays::query_track, complement, ray, {}, segments);
   if (found.lost_in != complement) {
     throw Error(
         fmt::format("the ray is lost in volume {} (material '{}'), whose boundary has a hole",
@@ -93,7 +91,7 @@ std::vector<Segment> Scene::track(const Ray& ray) const {
   }
   segments.resize(found.segments);
   if (found.segments > usually_enough) {
-    ask<Track>(*this, rays::query_track, complement, ray, {}, segments);
+    ask<Track>(*this, detail::rays::query_track, complement, ray, {}, segments);
   }
   return segments;
 }
