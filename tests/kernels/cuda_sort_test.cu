@@ -21,7 +21,7 @@ Runner<Call> by_graph(void (*queue)(Stream&, const Call&), detail::Bytes Call::*
   return [=](Stream& stream, const Call& call) {
     cudaGraph_t graph = nullptr;
     {
-      Stream captured(stream.device());
+      Stream captured(stream.device());  // NOLINT(misc-const-correctness): `queue` changes it
       cu::check(cudaStreamBeginCapture(cu::handle(captured), cudaStreamCaptureModeGlobal), "graph");
       queue(captured, call);
       cu::check(cudaStreamEndCapture(cu::handle(captured), &graph), "graph");

@@ -10,7 +10,7 @@
 #include "results/record.hpp"
 
 namespace pugi {
-class xml_node;
+class xml_node;  // NOLINT(readability-identifier-naming): pugixml's name
 }  // namespace pugi
 
 namespace peakline::detail {

@@ -51,6 +51,7 @@ class DigitBins {
 /// Counts the digits of every place in one read, and clears the tiles' entries.
 template <class Key, class Value>
 __global__ void __launch_bounds__(counting_threads)
+    // NOLINTNEXTLINE(readability-function-cognitive-complexity): its lambdas count as nesting
     count_digits(const __grid_constant__ Job<Key, Value> job, Workspace<Key, Value> workspace) {
   constexpr unsigned width = cu::Vector<Key>::size;
   constexpr unsigned loads = 4;

@@ -32,6 +32,7 @@ __device__ void write_stage(Arrays<Key, Value> to, unsigned size, const Count* o
        first += blockDim.x / warp_size * windows * stride) {
     unsigned positions[windows];
     Key keys[windows];
+    // NOLINTNEXTLINE(misc-const-correctness): only pairs write it
     [[maybe_unused]] Value values[windows];
     Count targets[windows];
 #pragma unroll

@@ -37,7 +37,7 @@ class RunWindow {
     __builtin_assume(__isGlobal(from));
 #pragma unroll
     for (unsigned i = 0; i < Items; ++i) {
-      keys[i] = position(i) >= first_ && position(i) < last_ ? from[i * warp_size] : 0;
+      keys[i] = position(i) >= first_ && position(i) < last_ ? from[std::size_t{i} * warp_size] : 0;
     }
     job_.with_order(step_.has_stand_ins, [&](auto order) {
 #pragma unroll
@@ -58,7 +58,7 @@ class RunWindow {
       const Key previous = codes()[max(at, 1U) - 1];
       const bool starts = at <= first_ || at >= last_ || ((code ^ previous) & prefix) != 0;
       is_unsorted |= !starts && previous > code;
-      const unsigned lanes = __ballot_sync(all_lanes, starts);
+      const unsigned lanes = __ballot_sync(all_lanes, starts ? 1 : 0);
       if (lane_index() == 0) {
         run_starts()[at / warp_size] = lanes;
       }
@@ -102,7 +102,7 @@ class RunWindow {
     T items[Items];
 #pragma unroll
     for (unsigned i = 0; i < Items; ++i) {
-      items[i] = moves()[position(i)] != not_written ? from[i * warp_size] : 0;
+      items[i] = moves()[position(i)] != not_written ? from[std::size_t{i} * warp_size] : 0;
     }
     __syncthreads();
 #pragma unroll
@@ -124,7 +124,8 @@ class RunWindow {
   __device__ static Key* codes() { return &TileStage::key(0); }
 
   __device__ static std::int8_t* moves() {
-    static_assert(Items * warp_size <= digits * sizeof(unsigned), "the moves replace the counters");
+    static_assert(std::size_t{Items} * warp_size <= digits * sizeof(unsigned),
+                  "the moves replace the counters");
     return reinterpret_cast<std::int8_t*>(TileStage::counters(0));
   }
 

@@ -25,9 +25,11 @@ class Stage {
   __device__ static Value& value(unsigned at) { return values()[slot(at)]; }
 
   __device__ static unsigned* counters(unsigned warp) {
+    // NOLINTBEGIN(bugprone-implicit-widening-*): offsets in shared memory have 32 bits
     return reinterpret_cast<unsigned*>(has_values<Value> ? values() + slots_for(blockDim.x)
                                                          : values()) +
            warp * digits;
+    // NOLINTEND(bugprone-implicit-widening-*)
   }
 
  private:
@@ -42,6 +44,7 @@ class Stage {
   }
 
   __device__ static Key* keys() {
+    // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): CUDA's only spelling
     extern __shared__ uint4 dynamic_shared[];
     return reinterpret_cast<Key*>(dynamic_shared);
   }

@@ -34,7 +34,7 @@ __device__ inline unsigned lanes_with_digit(unsigned digit, unsigned ones) {
         : "=&r"(agree[bit])
         : "r"(digit), "r"(1U << bit), "r"(ones));
   }
-  unsigned lanes = agree[0];
+  unsigned lanes = agree[0];  // NOLINT(misc-const-correctness): the assembly writes it
 #pragma unroll
   for (unsigned bit = 1; bit < 7; bit += 2) {
     asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(lanes) : "r"(agree[bit]), "r"(agree[bit + 1]));
@@ -158,6 +158,8 @@ class Tile {
     return zeros[lane_index()];
   }
 
+  __device__ static int window_start(unsigned i) { return static_cast<int>(i * warp_size); }
+
   template <class T>
   __device__ static void load_array(const T* data, unsigned size, T (&items)[Items]) {
     data += TileStage::position(0);
@@ -166,12 +168,12 @@ class Tile {
     if (size == TileStage::size()) {
 #pragma unroll
       for (unsigned i = 0; i < Items; ++i) {
-        items[i] = data[i * warp_size];
+        items[i] = data[std::size_t{i} * warp_size];
       }
     } else {
 #pragma unroll
       for (unsigned i = 0; i < Items; ++i) {
-        items[i] = static_cast<int>(i * warp_size) < left ? data[i * warp_size] : 0;
+        items[i] = window_start(i) < left ? data[std::size_t{i} * warp_size] : 0;
       }
     }
   }
@@ -182,8 +184,8 @@ class Tile {
     const auto left = static_cast<int>(size - TileStage::position(0));
 #pragma unroll
     for (unsigned i = 0; i < Items; ++i) {
-      if (static_cast<int>(i * warp_size) < left) {
-        data[i * warp_size] = items[i];
+      if (window_start(i) < left) {
+        data[std::size_t{i} * warp_size] = items[i];
       }
     }
   }
@@ -204,7 +206,7 @@ class Tile {
     const auto left = static_cast<int>(size - TileStage::position(0));
 #pragma unroll
     for (unsigned i = 0; i < Items; ++i) {
-      digits_[i / 4] |= static_cast<int>(i * warp_size) < left ? 0 : (digits - 1) << (i % 4 * 8);
+      digits_[i / 4] |= window_start(i) < left ? 0 : (digits - 1) << (i % 4 * 8);
     }
   }
 

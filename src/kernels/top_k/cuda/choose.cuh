@@ -42,6 +42,7 @@ struct Ordering {
 template <class Key>
 __global__ void __launch_bounds__(most_threads)
     choose_best(const __grid_constant__ Job<Key> job, Shortlists<Key> lists, Ordering ordering) {
+  // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): CUDA's only spelling
   extern __shared__ uint4 dynamic_shared[];
   __shared__ Selector<Key> selector;
   __shared__ unsigned chosen;

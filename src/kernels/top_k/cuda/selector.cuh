@@ -16,7 +16,7 @@ template <class NumberAt, class Visitor>
 __device__ void for_each_number(unsigned count, const NumberAt& number_at, const Visitor& visitor) {
   using Number = decltype(number_at(0));
   constexpr unsigned loads = 64 / sizeof(Number);
-  for (std::uint64_t done = 0; done < count; done += loads * blockDim.x) {
+  for (std::uint64_t done = 0; done < count; done += std::uint64_t{loads} * blockDim.x) {
     const auto first = static_cast<unsigned>(done);
     Number numbers[loads];
 #pragma unroll
@@ -102,6 +102,7 @@ class Selector {
   };
 
   __device__ static unsigned shift_for(Number span) {
+    // NOLINTNEXTLINE(misc-const-correctness): only wide numbers change it
     int bits = 64 - __clzll(static_cast<long long>(span));
     if constexpr (sizeof(Number) > 8) {
       if (span >> 64U != 0) {
