@@ -69,7 +69,8 @@ __global__ void __launch_bounds__(piece_threads)
 template <int Items, cub::BlockLoadAlgorithm load, cub::BlockStoreAlgorithm store>
 std::function<void(Stream&)> load_store_call(const LoadStore& job) {
   return [&job](Stream& stream) {
-    const auto tiles = static_cast<unsigned>((job.input.size() - 1) / (piece_threads * Items) + 1);
+    const auto tiles =
+        static_cast<unsigned>((job.input.size() - 1) / (std::size_t{piece_threads} * Items) + 1);
     add_one<Items, load, store><<<tiles, piece_threads, 0, cu::handle(stream)>>>(
         job.input.data(), job.output.data(), job.input.size());
     cu::check_launch("pieces");

@@ -16,7 +16,8 @@ template <class NumberAt, class Visitor>
 __device__ void for_each_number(unsigned count, const NumberAt& number_at, const Visitor& visitor) {
   using Number = decltype(number_at(0));
   constexpr unsigned loads = 64 / sizeof(Number);
-  for (std::uint64_t done = 0; done < count; done += std::uint64_t{loads} * blockDim.x) {
+  // NOLINTNEXTLINE(bugprone-implicit-widening-*): the step is a few thousand
+  for (std::uint64_t done = 0; done < count; done += loads * blockDim.x) {
     const auto first = static_cast<unsigned>(done);
     Number numbers[loads];
 #pragma unroll
