@@ -38,4 +38,9 @@ install(RUNTIME_DEPENDENCY_SET bundle_libraries DESTINATION lib COMPONENT bundle
                             "^libembree")
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${PEAKLINE_MODULE_FOLDER}/
         DESTINATION ${PEAKLINE_MODULE_FOLDER} COMPONENT bundle FILES_MATCHING PATTERN "*.missing")
+# oneTBB loads its allocator from its own folder at run time, and is slower without it.
+find_package(TBB QUIET)
+if(TARGET TBB::tbbmalloc)
+  install(IMPORTED_RUNTIME_ARTIFACTS TBB::tbbmalloc DESTINATION lib COMPONENT bundle)
+endif()
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION . COMPONENT bundle)

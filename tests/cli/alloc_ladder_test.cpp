@@ -5,6 +5,7 @@
 
 #include "support/devices.hpp"
 #include "support/program.hpp"
+#include "support/records.hpp"
 
 namespace peakline::test {
 namespace {
@@ -29,11 +30,6 @@ class AllocAndLadder : public OnDevice {
                                    << " by " << result.implementation << ": " << result.reason;
     }
     return results;
-  }
-
-  static double counter(const Result& result, const char* name) {
-    const Value* value = detail::find(result.counters, name);
-    return value == nullptr ? 0 : std::stod(detail::to_text(*value));
   }
 };
 

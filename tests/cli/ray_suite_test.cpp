@@ -8,6 +8,7 @@
 #include "rays/tokamak.hpp"
 #include "support/devices.hpp"
 #include "support/program.hpp"
+#include "support/records.hpp"
 
 namespace peakline::test {
 namespace {
@@ -31,10 +32,6 @@ Outcome run_on(const std::string& device, const std::string& arguments) {
 std::string field(const detail::Fields& fields, const char* name) {
   const Value* value = detail::find(fields, name);
   return value == nullptr ? "" : detail::to_text(*value);
-}
-
-double counter(const Result& result, const char* name) {
-  return std::stod(field(result.counters, name));
 }
 
 class RaySuite : public OnDevice {

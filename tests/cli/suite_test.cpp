@@ -6,6 +6,7 @@
 
 #include "support/devices.hpp"
 #include "support/program.hpp"
+#include "support/records.hpp"
 
 namespace peakline::test {
 namespace {
@@ -33,11 +34,6 @@ class Suite : public OnDevice {
                                    << " by " << result.implementation << ": " << result.reason;
     }
     return results;
-  }
-
-  static double counter(const Result& result, const char* name) {
-    const Value* value = detail::find(result.counters, name);
-    return value == nullptr ? 0 : std::stod(detail::to_text(*value));
   }
 };
 INSTANTIATE_TEST_SUITE_P(On, Suite, every_back_end(), back_end_name);

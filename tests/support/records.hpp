@@ -1,8 +1,16 @@
 #pragma once
 
+#include <cmath>
+
 #include "results/record.hpp"
 
 namespace peakline::test {
+
+/// A numeric counter, or NaN, which fails every comparison, if there is none.
+inline double counter(const detail::Result& result, const char* name) {
+  const Value* value = detail::find(result.counters, name);
+  return value == nullptr ? std::nan("") : std::stod(detail::to_text(*value));
+}
 
 /// A checked scan of 2^28 elements.
 inline detail::Result scan_result(const std::string& implementation, Role role, double seconds) {

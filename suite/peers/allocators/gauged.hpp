@@ -11,16 +11,18 @@ class GaugedAllocator : public Allocator {
  public:
   [[nodiscard]] AllocatorStatistics statistics() const final {
     const Reading now = read_gauge();
-    if (live_blocks_ == 0) {
+    if (is_idle()) {
       others_bytes_ = now.in_use;
     }
     return {.reserved_bytes = now.held > others_bytes_ ? now.held - others_bytes_ : 0};
   }
 
  protected:
+  [[nodiscard]] bool is_idle() const { return live_blocks_ == 0; }
+
   struct Reading {
     std::size_t held;
-    std::size_t in_use;
+    std::size_t in_use;  ///< needed only while no block is live
   };
 
  private:
