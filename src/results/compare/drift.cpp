@@ -132,10 +132,13 @@ DriftSource source_of(const CaseEvidence& evidence, const DeviceEvidence& device
   return device.spread.freedom > 0 ? DriftSource::cases : DriftSource::assumed;
 }
 
-/// Large drift comes from interference, whose tails are heavier than a normal distribution's.
+/// Large drift comes from interference, whose tails are far heavier than a normal distribution's.
+/// Between runs on a shared CPU, one change in twenty was over five times the median.
 double freedom_for_tails(const VarianceEstimate& drift) {
-  constexpr double heaviest = 5;
-  return std::min(drift.freedom, std::max(heaviest, 0.02 / drift.variance));
+  constexpr double heaviest = 4;
+  constexpr double heaviest_from = 0.035;
+  const double freedom = heaviest * squared(squared(heaviest_from) / drift.variance);
+  return std::min(drift.freedom, std::max(heaviest, freedom));
 }
 
 ChangeBounds bound_change(const CaseEvidence& evidence, const DeviceEvidence& device,
