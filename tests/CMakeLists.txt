@@ -109,10 +109,14 @@ endif()
 
 peakline_unite(peakline_tests)
 
+# Up to GCC 13 the sanitizer can misread a loaded library's thread-local block, and its leak check
+# then crashes. Hence intercept_tls_get_addr.
 function(peakline_discover_tests filter)
   gtest_discover_tests(peakline_tests TEST_FILTER ${filter}
     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES ${ARGN} TIMEOUT 600 ENVIRONMENT
+    PROPERTIES ${ARGN} TIMEOUT 600
+    ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::intercept_tls_get_addr=0
+    ENVIRONMENT
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0")
 endfunction()
 
