@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <peakline/detail/operators.hpp>
 #include "kernels/element.hpp"
-#include "kernels/operators.hpp"
 
 namespace peakline::detail {
 

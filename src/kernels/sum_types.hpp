@@ -1,7 +1,7 @@
 #pragma once
 
+#include <peakline/detail/operators.hpp>
 #include "kernels/element.hpp"
-#include "kernels/operators.hpp"
 
 namespace peakline::detail {
 

@@ -15,8 +15,8 @@
 #include <numeric>
 #include <type_traits>
 
+#include <peakline/detail/operators.hpp>
 #include "kernels/bits.hpp"
-#include "kernels/operators.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace peakline::detail::HWY_NAMESPACE {

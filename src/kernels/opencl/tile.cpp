@@ -6,7 +6,7 @@
 #include <array>
 #include <peakline/error.hpp>
 
-#include "kernels/operators.hpp"
+#include <peakline/detail/operators.hpp>
 
 namespace peakline::detail {
 

@@ -6,7 +6,7 @@
 #include <peakline/reduce.hpp>
 #include <vector>
 
-#include "kernels/operators.hpp"
+#include <peakline/detail/operators.hpp>
 
 namespace peakline::detail {
 

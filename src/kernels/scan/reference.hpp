@@ -3,7 +3,7 @@
 #include <peakline/scan.hpp>
 #include <vector>
 
-#include "kernels/operators.hpp"
+#include <peakline/detail/operators.hpp>
 
 namespace peakline::detail {
 

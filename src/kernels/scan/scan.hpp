@@ -2,8 +2,8 @@
 
 #include <peakline/scan.hpp>
 
+#include <peakline/detail/operators.hpp>
 #include "kernels/element.hpp"
-#include "kernels/operators.hpp"
 #include "kernels/sum_types.hpp"
 
 namespace peakline::detail {

@@ -6,9 +6,9 @@
 #include <peakline/sort.hpp>
 #include <type_traits>
 
+#include <peakline/detail/operators.hpp>
 #include "kernels/bits.hpp"
 #include "kernels/element.hpp"
-#include "kernels/operators.hpp"
 
 namespace peakline::detail {
 

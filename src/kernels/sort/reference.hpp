@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/operators.hpp"
+#include <peakline/detail/operators.hpp>
 
 namespace peakline::detail {
 

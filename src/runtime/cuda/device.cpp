@@ -22,11 +22,14 @@ unsigned attribute(cudaDeviceAttr which, int ordinal) {
 class CudaDevice final : public DeviceImpl {
  public:
   CudaDevice(const DeviceInfo& info, int ordinal)
-      : DeviceImpl(info), traits_{.ordinal = ordinal, .multiprocessors = info.compute_units} {
+      : DeviceImpl(info),
+        traits_{.ordinal = ordinal,
+                .architecture = 10 * attribute(cudaDevAttrComputeCapabilityMajor, ordinal) +
+                                attribute(cudaDevAttrComputeCapabilityMinor, ordinal),
+                .multiprocessors = info.compute_units,
+                .shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, ordinal)} {
     constexpr unsigned oldest = 75;
-    if (10 * attribute(cudaDevAttrComputeCapabilityMajor, ordinal) +
-            attribute(cudaDevAttrComputeCapabilityMinor, ordinal) <
-        oldest) {
+    if (traits_.architecture < oldest) {
       throw Unsupported(fmt::format("{} is {}; the CUDA back end needs sm_{} or later", info.id,
                                     info.architecture, oldest));
     }
@@ -54,6 +57,8 @@ class CudaDevice final : public DeviceImpl {
   std::unique_ptr<StreamImpl> borrow_stream(void* native) override {
     return std::make_unique<CudaStream>(*this, traits_, static_cast<cudaStream_t>(native));
   }
+
+  [[nodiscard]] const CudaTraits& traits() const { return traits_; }
 
  private:
   CudaTraits traits_;
@@ -113,6 +118,10 @@ std::vector<DeviceInfo> find_gpus() {
 }
 
 }  // namespace
+
+const CudaTraits& cuda_traits(const Device& device) {
+  return static_cast<const CudaDevice&>(device.impl()).traits();
+}
 
 Driver cuda_driver() {
   return {.find = find_gpus,

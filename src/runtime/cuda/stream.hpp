@@ -24,8 +24,12 @@ class CurrentDevice : Pinned {
 /// What kernels choose their launch shapes by.
 struct CudaTraits {
   int ordinal = 0;
+  unsigned architecture = 0;  ///< 90 for sm_90
   unsigned multiprocessors = 0;
+  std::size_t shared_bytes = 0;  ///< the most that a block can ask for
 };
+
+[[nodiscard]] const CudaTraits& cuda_traits(const Device& device);
 
 /// Memory that a stream lends to a call. It is freed in stream order.
 struct StreamMemory {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <peakline/cuda/detail/instructions.cuh>
 #include <peakline/cuda/detail/launch.cuh>
 #include <peakline/cuda/detail/storage.cuh>
 #include <peakline/cuda/vector.cuh>
@@ -54,14 +55,14 @@ class Board {
 
   /// For a kernel that draws no tickets; it calls `end_launch` once every block has read this.
   __device__ unsigned current_launch() const {
-    return static_cast<unsigned>(load(counter_) >> 32U);
+    return static_cast<unsigned>(load_relaxed(counter_) >> 32U);
   }
 
   __device__ void end_launch(unsigned launch) const {
-    store(counter_, Word{launch + 1} << 32U);
+    store_relaxed(counter_, Word{launch + 1} << 32U);
     // Stamps recur after 2^30 launches; wiping one idle word a launch lets none live that long.
     if (const unsigned word = launch % capacity_; word >= used_) {
-      store(at(word), 0);
+      store_relaxed(at(word), 0);
     }
   }
 
@@ -74,7 +75,7 @@ class Board {
     const Word stamp = Word{launch << status_bits | static_cast<unsigned>(entry.status)} << 32U;
 #pragma unroll
     for (unsigned i = 0; i < Words<T>::size; ++i) {
-      store(at(word + i), stamp | parts.words[i]);
+      store_relaxed(at(word + i), stamp | parts.words[i]);
     }
   }
 
@@ -118,14 +119,8 @@ class Board {
 
   __device__ Word* at(unsigned word) const { return counter_ + header_words + word; }
 
-  __device__ static Word load(const Word* address) {
-    Word word = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
-    return word;
-  }
-
   __device__ static void load_all(const Word* address, Word (&words)[1]) {
-    words[0] = load(address);
+    words[0] = load_relaxed(address);
   }
 
   template <unsigned Size>
@@ -137,11 +132,6 @@ class Board {
                    : "l"(address + i)
                    : "memory");
     }
-  }
-
-  // NOLINTNEXTLINE(readability-non-const-parameter): the assembly writes through it
-  __device__ static void store(Word* address, Word word) {
-    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(address), "l"(word) : "memory");
   }
 
   Word* counter_;

@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <peakline/cuda/detail/instructions.cuh>
 #include <peakline/cuda/detail/shape.cuh>
 #include <peakline/cuda/vector.cuh>
 #include <peakline/cuda/warp.cuh>
@@ -64,7 +65,7 @@ struct HeapCheck {
     const bool is_child = cu::lane_index() < width && child != 0 && child < count;
     const unsigned violations =
         __ballot_sync(cu::all_lanes, is_child && less(data[(child - 1) / 2], data[child]));
-    return violations == 0 ? count : vector * width + __ffs(static_cast<int>(violations)) - 1;
+    return violations == 0 ? count : vector * width + lowest_bit(violations);
   }
 
  private:

@@ -40,7 +40,7 @@ struct HeapSteps {
       return step * Warps + warp < top_tiles ? step * Warps + warp : none;
     }
     const unsigned root = top_tiles + step - top_steps();
-    const auto level = static_cast<unsigned>(31 - __clz(static_cast<int>(warp + 1)));
+    const unsigned level = highest_bit(warp + 1);
     const unsigned tile = ((root - 1) << level) + warp + 1;
     return tile < tiles ? tile : none;
   }

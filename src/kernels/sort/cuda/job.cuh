@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <peakline/cuda/detail/instructions.cuh>
 #include <peakline/cuda/warp.cuh>
 #include <type_traits>
 
@@ -99,14 +100,6 @@ struct Workspace {
   unsigned tiles;
   Count* tile_entries;  ///< `digits` for each tile
 };
-
-__device__ inline unsigned lowest_bit(unsigned bits) {
-  return static_cast<unsigned>(__ffs(static_cast<int>(bits)) - 1);
-}
-
-__device__ inline unsigned highest_bit(unsigned bits) {
-  return static_cast<unsigned>(31 - __clz(static_cast<int>(bits)));
-}
 
 __device__ inline unsigned digit_at(std::uint32_t code, unsigned place) {
   constexpr unsigned zero_above = 0x4440;

@@ -33,11 +33,8 @@ inline constexpr unsigned large_items =
 template <class TileStage>
 unsigned threads_that_fit(const CudaTraits& gpu, unsigned wanted) {
   constexpr std::size_t static_bytes = 8 << 10U;
-  int room = 0;
-  cu::check(cudaDeviceGetAttribute(&room, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu.ordinal),
-            "sort");
   for (unsigned threads = wanted; threads >= digits; threads -= warp_size) {
-    if (TileStage::bytes_for(threads) + static_bytes <= static_cast<std::size_t>(room)) {
+    if (TileStage::bytes_for(threads) + static_bytes <= gpu.shared_bytes) {
       return threads;
     }
   }

@@ -15,8 +15,9 @@ __global__ void __launch_bounds__(MostThreads)
   for (unsigned places = job.places; places != 0; places &= places - 1) {
     tile.count(job, /*has_stand_ins=*/true, lowest_bit(places), size);
     __syncthreads();
+    const unsigned start = sum_of_lower_digits(threadIdx.x < digits ? BlockTile::total() : 0);
     if (threadIdx.x < digits) {
-      BlockTile::begin_at(sum_of_lower_digits(BlockTile::total()));
+      BlockTile::begin_at(start);
     }
     __syncthreads();
     tile.scatter();

@@ -81,8 +81,12 @@ __device__ void sort_place(const Job<Key, Value>& job, const Workspace<Key, Valu
   BlockTile tile;
   unsigned index = phases.tile();
   tile.load(step.from, std::size_t{index} * tile_size, size_of_tile(index));
-  if (index == 0 && is_digit) {
-    offsets[threadIdx.x] = sum_of_lower_digits(progress.digit_counts[step.place][threadIdx.x]);
+  if (index == 0) {
+    const Count start =
+        sum_of_lower_digits(is_digit ? progress.digit_counts[step.place][threadIdx.x] : 0);
+    if (is_digit) {
+      offsets[threadIdx.x] = start;
+    }
   }
   unsigned own_tiles = 0;
   for (; index < tiles; ++own_tiles) {
@@ -92,7 +96,6 @@ __device__ void sort_place(const Job<Key, Value>& job, const Workspace<Key, Valu
 
     const TileEntry entry(workspace.tile_entries, index, phases.index());
     unsigned total = 0;
-    unsigned start = 0;
     if (is_digit) {
       total = BlockTile::total();
       if (index == 0) {
@@ -100,7 +103,9 @@ __device__ void sort_place(const Job<Key, Value>& job, const Workspace<Key, Valu
       } else {
         entry.post_own(total);
       }
-      start = sum_of_lower_digits(total);
+    }
+    const unsigned start = sum_of_lower_digits(total);
+    if (is_digit) {
       BlockTile::begin_at(start);
     }
     __syncthreads();

@@ -5,15 +5,15 @@
 
 namespace peakline::detail::radix {
 
-/// The sum over the lower digits. The threads that stand for a digit, and no others, call it.
+/// The sum over the lower digits, in the threads that stand for a digit. The whole block calls it.
 template <class T>
 __device__ T sum_of_lower_digits(T value) {
   __shared__ T warp_totals[digits / warp_size];
   const cu::Scanned<T> lanes = cu::warp_scan(value, cu::Sum<T>{}, 0);
-  if (lane_index() == 0) {
+  if (lane_index() == 0 && threadIdx.x < digits) {
     warp_totals[warp_index()] = lanes.total;
   }
-  asm volatile("bar.sync 1, %0;" ::"n"(digits) : "memory");
+  __syncthreads();
   T sum = lanes.exclusive;
 #pragma unroll
   for (unsigned warp = 0; warp + 1 < digits / warp_size; ++warp) {

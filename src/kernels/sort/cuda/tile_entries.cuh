@@ -14,10 +14,12 @@ class TileEntry {
         tile_(tile),
         stamp_((phase + 1) * 2) {}
 
-  __device__ void post_own(unsigned count) const { post(Count{count} << stamp_bits | stamp_); }
+  __device__ void post_own(unsigned count) const {
+    store_relaxed(entry_, Count{count} << stamp_bits | stamp_);
+  }
 
   __device__ void post_running(Count count) const {
-    post(count << stamp_bits | stamp_ | is_running);
+    store_relaxed(entry_, count << stamp_bits | stamp_ | is_running);
   }
 
   /// For any tile but the first.
@@ -30,12 +32,12 @@ class TileEntry {
       Count read[window];
 #pragma unroll
       for (unsigned i = 0; i < window; ++i) {
-        read[i] = load(address(i));
+        read[i] = load_relaxed(address(i));
       }
 #pragma unroll
       for (unsigned i = 0; i < window; ++i) {
         while ((read[i] & stamp_mask & ~is_running) != stamp_) {
-          read[i] = load(address(i));
+          read[i] = load_relaxed(address(i));
         }
         sum += read[i] & ~stamp_mask;
         if ((read[i] & is_running) != 0) {
@@ -50,16 +52,6 @@ class TileEntry {
   static constexpr unsigned stamp_bits = 8;
   static constexpr Count stamp_mask = (Count{1} << stamp_bits) - 1;
   static constexpr Count is_running = 1;
-
-  __device__ void post(Count entry) const {
-    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(entry_), "l"(entry) : "memory");
-  }
-
-  __device__ static Count load(const Count* address) {
-    Count entry = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(entry) : "l"(address) : "memory");
-    return entry;
-  }
 
   Count* entry_;
   unsigned tile_;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "kernels/operators.hpp"
+#include <peakline/detail/operators.hpp>
 
 namespace peakline::detail::selection {
 

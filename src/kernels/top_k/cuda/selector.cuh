@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
+#include <peakline/cuda/detail/instructions.cuh>
 #include <peakline/cuda/warp.cuh>
 
 #include "kernels/top_k/cuda/job.cuh"
@@ -110,7 +111,7 @@ class Selector {
         bits = 128 - __clzll(static_cast<long long>(span >> 64U));
       }
     }
-    const int bucket_bits = 31 - __clz(static_cast<int>(blockDim.x * buckets_a_thread));
+    const auto bucket_bits = static_cast<int>(highest_bit(blockDim.x * buckets_a_thread));
     return static_cast<unsigned>(max(bits - bucket_bits, 0));
   }
 

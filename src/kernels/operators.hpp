@@ -1,3 +1,0 @@
-#pragma once
-
-#include <peakline/detail/operators.hpp>
