@@ -13,34 +13,25 @@ inline constexpr bool has_wide_values = false;
 inline constexpr bool has_wide_values = true;
 #endif
 
-/// CUB's sorts are compiled here for 32-bit counts alone, its faster kind.
-inline void require_32_bit_count(std::size_t count) {
-  if (count > std::numeric_limits<std::uint32_t>::max()) {
-    throw Unsupported("CUB's sorts are built for fewer than 2^32 keys");
-  }
-}
-
 /// With a DoubleBuffer CUB may overwrite its input, and leaves the result in either half.
-template <class T>
+template <class Count, class T>
 std::function<void(Stream&)> prepare_cub_sort(Sort<T>& job, Case& setup) {
   const std::size_t count = job.keys.size();
-  require_32_bit_count(count);
   return timed_cub_call(setup, count,
                         [&job, count, spare = setup.scratch<T>(count).data()](
                             void* storage, std::size_t& bytes, auto, cudaStream_t stream) {
                           cub::DoubleBuffer<T> keys(job.keys.data(), spare);
                           const cudaError_t status = cub::DeviceRadixSort::SortKeys(
-                              storage, bytes, keys, static_cast<std::uint32_t>(count), 0,
-                              8 * sizeof(T), stream);
+                              storage, bytes, keys, static_cast<Count>(count), 0, 8 * sizeof(T),
+                              stream);
                           job.sorted_keys = cuda_span(keys.Current(), count);
                           return status;
                         });
 }
 
-template <class T, class Value>
+template <class Count, class T, class Value>
 std::function<void(Stream&)> prepare_cub_sort(Sort<T>& job, Places<Value>& places, Case& setup) {
   const std::size_t count = job.keys.size();
-  require_32_bit_count(count);
   return timed_cub_call(setup, count,
                         [&job, &places, count, spare_keys = setup.scratch<T>(count).data(),
                          spare_values = setup.scratch<Value>(count).data()](
@@ -48,7 +39,7 @@ std::function<void(Stream&)> prepare_cub_sort(Sort<T>& job, Places<Value>& place
                           cub::DoubleBuffer<T> keys(job.keys.data(), spare_keys);
                           cub::DoubleBuffer<Value> values(places.values.data(), spare_values);
                           const cudaError_t status = cub::DeviceRadixSort::SortPairs(
-                              storage, bytes, keys, values, static_cast<std::uint32_t>(count), 0,
+                              storage, bytes, keys, values, static_cast<Count>(count), 0,
                               8 * sizeof(T), stream);
                           job.sorted_keys = cuda_span(keys.Current(), count);
                           places.sorted_values = cuda_span(values.Current(), count);
@@ -57,23 +48,26 @@ std::function<void(Stream&)> prepare_cub_sort(Sort<T>& job, Places<Value>& place
 }
 
 /// Each pair of types costs seconds to compile, so only unsigned keys get 64-bit values.
-template <class T>
+template <class Count, class T>
 std::function<void(Stream&)> prepare_cub_sort(SortPairs<T>& job, Case& setup) {
   if (job.wide.values.empty()) {
-    return prepare_cub_sort(job, job.narrow, setup);
+    return prepare_cub_sort<Count>(job, job.narrow, setup);
   }
   if constexpr (has_wide_values && std::is_unsigned_v<T>) {
-    return prepare_cub_sort(job, job.wide, setup);
+    return prepare_cub_sort<Count>(job, job.wide, setup);
   } else {
     throw Unsupported("this build has no CUB sort of these keys with 64-bit values");
   }
 }
 
-template <class... T>
+/// CUB picks its tiles by the width of `Count`, and neither width is always the faster.
+template <class Count, class... T>
 void register_cub_sorts(Registry& registry, Types<T...> types) {
-  const auto prepare = [](auto& job, Case& setup) { return prepare_cub_sort(job, setup); };
-  registry.prepare<Sort>(cub_peer(), types, prepare);
-  registry.prepare<SortPairs>(cub_peer(), types, prepare);
+  Implementation cub = cub_peer();
+  cub.name += sizeof(Count) == 8 ? "_count64" : "";
+  const auto prepare = [](auto& job, Case& setup) { return prepare_cub_sort<Count>(job, setup); };
+  registry.prepare<Sort>(cub, types, prepare);
+  registry.prepare<SortPairs>(cub, types, prepare);
 }
 
 }  // namespace peakline::suite

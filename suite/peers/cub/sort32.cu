@@ -7,6 +7,6 @@ void peakline_register(peakline::Registry& registry) {
 #else
   const peakline::Types<std::uint32_t, std::int32_t, float> types;
 #endif
-  peakline::suite::register_cub_sorts(registry, types);
+  peakline::suite::register_cub_sorts<std::uint32_t>(registry, types);
   peakline::suite::register_cub_top_k(registry, types);
 }

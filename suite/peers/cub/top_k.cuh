@@ -118,7 +118,7 @@ CubCall top_k_by_selection(const TopK<T>& job, Case& setup) {
 /// Where CUB has two ways, the one that is faster on this case. The counter `method` names it.
 template <class T>
 CubCall fastest_top_k(const TopK<T>& job, Case& setup) {
-  require_32_bit_count(job.length);
+  static_cast<void>(peer_count(job.length));  // refuses longer rows
   setup.counter("method", "sort");
 #ifdef PEAKLINE_CUB_HAS_TOP_K
   constexpr std::size_t most_calls = 1024;
