@@ -6,6 +6,7 @@ target_sources(peakline PRIVATE
   runtime/memory.cpp
   runtime/nvidia.cpp
   runtime/scratch.cpp
+  runtime/shared_library.cpp
   runtime/stream.cpp
   runtime/timeline.cpp
   runtime/allocators/allocator.cpp

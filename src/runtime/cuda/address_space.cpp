@@ -1,10 +1,10 @@
 #include "runtime/cuda/address_space.hpp"
 
 #include <cuda.h>
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <bit>
+#include <peakline/detail/shared_library.hpp>
 #include <peakline/error.hpp>
 
 #include "runtime/cuda/stream.hpp"
@@ -14,17 +14,12 @@ namespace {
 
 /// The driver is not linked, so that the library loads without one. Every driver that the CUDA
 /// runtime accepts has these functions.
-template <class Function>
-Function* driver_function(const char* name) {
-  static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
-  void* function = dlsym(driver, name);
-  if (function == nullptr) {
-    throw Unsupported(fmt::format("the NVIDIA driver has no {}", name));
-  }
-  return reinterpret_cast<Function*>(function);
+const SharedLibrary& nvidia_driver() {
+  static const SharedLibrary driver("the NVIDIA driver", {"libcuda.so.1"});
+  return driver;
 }
 
-#define PEAKLINE_DRIVER(name) driver_function<decltype(name)>(#name)
+#define PEAKLINE_DRIVER(name) PEAKLINE_FUNCTION_OF(nvidia_driver(), name)
 
 CUmemAllocationProp memory_on(int ordinal) {
   CUmemAllocationProp properties{};
