@@ -32,7 +32,7 @@ foreach(folder IN ITEMS support runtime kernels geometry/model geometry/queries 
   include(${folder}/sources.cmake)
 endforeach()
 
-peakline_unite(peakline geometry/model kernels runtime)
+peakline_unite(peakline geometry/model kernels kernels/fft kernels/lu kernels/md5 runtime)
 peakline_unite(peakline_read_h5m geometry/model)
 peakline_unite(peakline_harness harness results)
 peakline_unite(peakline_report report)
