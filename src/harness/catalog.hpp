@@ -13,6 +13,9 @@ struct BenchmarkSpec {
   std::string unit_of_work = "an item";
   std::string rate_unit = "items/s";
   bool is_peak = false;
+  bool is_warm = false;
+  bool is_latency = false;
+  std::function<CaseList(const DeviceInfo&, Effort)> brief_cases;  ///< empty to take them all
   std::vector<AxisSpec> axes;
   std::vector<ProblemType> problems;
 

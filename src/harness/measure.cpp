@@ -38,6 +38,21 @@ bool attempt(const Bench& bench, Result& result, const std::function<void()>& st
   return result.status == Status::ok;
 }
 
+Mode mode_of(const PlannedCase& planned, const Bench& bench) {
+  return planned.benchmark->is_warm ? Mode::warm : bench.mode;
+}
+
+Seconds divided(Seconds seconds, double units) {
+  for (double* time :
+       {&seconds.median, &seconds.mean, &seconds.ci_low, &seconds.ci_high, &seconds.wall_median}) {
+    *time /= units;
+  }
+  for (double& sample : seconds.samples) {
+    sample /= units;
+  }
+  return seconds;
+}
+
 /// A case that has been set up.
 class OpenCase {
  public:
@@ -86,7 +101,7 @@ class OpenCase {
     state_.notes() = shared_notes_;
     const std::size_t scratch_before = state_.stream().impl().scratch_bytes();
     auto sampler = std::make_unique<Sampler>(state_, implementation.prepare(problem_.get(), setup_),
-                                             work_, bench_->mode);
+                                             work_, mode_of(*planned_, *bench_));
     take_notes(result);
     if (const std::size_t scratch = state_.stream().impl().scratch_bytes();
         scratch > scratch_before) {
@@ -111,7 +126,7 @@ class OpenCase {
       return;
     }
     result.verified = true;
-    result.seconds = summary.seconds;
+    result.seconds = divided(summary.seconds, planned_->benchmark->is_latency ? work_.amount : 1);
     result.stopped = summary.stopped;
     result.rate = {.value = rate, .unit = planned_->benchmark->rate_unit};
     if (summary.is_throttled) {
@@ -125,7 +140,7 @@ class OpenCase {
       set(result.counters, "seconds_each", 1 / rate);
       result.remark += (result.remark.empty() ? "" : "; ") + format_seconds(1 / rate) + " each";
     }
-    if (bench_->mode == Mode::warm) {
+    if (mode_of(*planned_, *bench_) == Mode::warm) {
       set(result.counters, "calls_per_sample", static_cast<std::int64_t>(sampler.batch()));
     }
   }
@@ -162,7 +177,7 @@ std::vector<Result> blank_results(const PlannedCase& planned, const Bench& bench
     result.implementation = implementation->info.name;
     result.implementation_version = implementation->info.version;
     result.role = implementation->info.role;
-    result.mode = bench.mode == Mode::cold ? "cold" : "warm";
+    result.mode = mode_of(planned, bench) == Mode::cold ? "cold" : "warm";
   }
   return results;
 }

@@ -46,6 +46,21 @@ Benchmark& Benchmark::is_peak() {
   return *this;
 }
 
+Benchmark& Benchmark::is_warm() {
+  spec_->is_warm = true;
+  return *this;
+}
+
+Benchmark& Benchmark::is_latency() {
+  spec_->is_latency = true;
+  return *this;
+}
+
+Benchmark& Benchmark::brief_cases(std::function<CaseList(const DeviceInfo&, Effort)> by_device) {
+  spec_->brief_cases = std::move(by_device);
+  return *this;
+}
+
 Benchmark Registry::add(const std::string& name, std::vector<detail::ProblemType> problems) {
   if (name.empty() || problems.empty()) {
     throw InvalidArgument("a benchmark needs a name, and at least one type if it has types");

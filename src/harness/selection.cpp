@@ -117,6 +117,20 @@ std::vector<Fields> combinations(const ChosenBenchmark& chosen, const DeviceInfo
   return cases;
 }
 
+/// Keeps the cases that agree with a brief one in every axis that the user did not name.
+void keep_brief(std::vector<Fields>& cases, const ChosenBenchmark& chosen, const CaseList& brief) {
+  std::erase_if(cases, [&](const Fields& axes) {
+    return std::ranges::none_of(brief, [&](const std::vector<Value>& values) {
+      for (std::size_t i = 0; i < std::min(values.size(), axes.size()); ++i) {
+        if (!chosen.values.contains(axes[i].first) && axes[i].second != values[i]) {
+          return false;
+        }
+      }
+      return true;
+    });
+  });
+}
+
 }  // namespace
 
 std::vector<const BenchmarkSpec*> match_benchmarks(const Catalog& catalog,
@@ -147,6 +161,7 @@ Choice choose(const Catalog& catalog, const Selection& selection) {
   Choice choice;
   choice.implementations = selection.implementations;
   choice.effort = selection.effort;
+  choice.is_brief = selection.patterns.empty() && selection.effort != Effort::full;
   for (const BenchmarkSpec* benchmark : match_benchmarks(catalog, selection.patterns)) {
     choice.benchmarks.push_back({.benchmark = benchmark, .values = {}});
   }
@@ -164,7 +179,11 @@ std::vector<PlannedCase> plan_cases(const Catalog& catalog, const Choice& choice
   for (const ChosenBenchmark& chosen : choice.benchmarks) {
     const std::vector<const ImplementationSpec*> candidates =
         catalog.implementations_of(*chosen.benchmark);
-    for (Fields& axes : combinations(chosen, device, choice.effort)) {
+    std::vector<Fields> wanted = combinations(chosen, device, choice.effort);
+    if (choice.is_brief && chosen.benchmark->brief_cases) {
+      keep_brief(wanted, chosen, chosen.benchmark->brief_cases(device, choice.effort));
+    }
+    for (Fields& axes : wanted) {
       const std::type_index problem = chosen.benchmark->problem_for(axes).identity;
       std::vector<const ImplementationSpec*> usable = candidates;
       std::erase_if(usable, [&](const ImplementationSpec* candidate) {

@@ -20,6 +20,7 @@ struct Choice {
   std::vector<ChosenBenchmark> benchmarks;
   std::vector<std::string> implementations;  ///< empty for all
   Effort effort = Effort::normal;
+  bool is_brief = false;             ///< benchmarks that have brief cases give only those
   std::vector<std::string> notices;  ///< values that only some of the benchmarks take
 };
 

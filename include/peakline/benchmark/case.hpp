@@ -23,8 +23,9 @@ struct Work {
   double bytes_read = 0;  ///< each input once
   double bytes_written = 0;
   double flops = 0;
-  std::string flop_type = "f32";  ///< the `peak.fma` type that limits them
-  double overhead_seconds = 0;    ///< a measured fixed cost, taken off every sample
+  std::string flop_type = "f32";    ///< the `peak.fma` type that limits them
+  bool suits_matrix_units = false;  ///< so `peak.gemm` limits them, where it is higher
+  double overhead_seconds = 0;      ///< a measured fixed cost, taken off every sample
 };
 
 /// One benchmark with one value for each axis, on one device. It owns the memory that it gives out,

@@ -5,7 +5,7 @@
 namespace peakline::detail {
 
 /// Raised whenever a type that modules see changes its layout.
-inline constexpr int module_interface = 2;
+inline constexpr int module_interface = 3;
 
 }  // namespace peakline::detail
 

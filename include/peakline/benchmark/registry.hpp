@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <peakline/benchmark/axis.hpp>
 #include <peakline/benchmark/terms.hpp>
 #include <peakline/detail/problem.hpp>
@@ -27,6 +28,9 @@ struct Implementation {
   std::string version = {};  // NOLINT(readability-redundant-member-init): lets callers omit it
 };
 
+/// Cases of one benchmark, each as the values of its first axes, in their order.
+using CaseList = std::vector<std::vector<Value>>;
+
 /// Describes a benchmark that has just been registered.
 class Benchmark {
  public:
@@ -45,6 +49,15 @@ class Benchmark {
 
   /// Its figure is itself a limit of the device, so it is stated against the rated peak.
   Benchmark& is_peak();
+
+  /// It measures the caches, so it runs in warm mode whatever `--mode` says.
+  Benchmark& is_warm();
+
+  /// Its results give the time of one unit of work, not of a whole call.
+  Benchmark& is_latency();
+
+  /// A run with no patterns takes only these of its default cases, unless it is full.
+  Benchmark& brief_cases(std::function<CaseList(const DeviceInfo&, Effort)> by_device);
 
  private:
   detail::BenchmarkSpec* spec_;
