@@ -5,6 +5,9 @@
 namespace peakline::detail {
 namespace {
 
+/// A kernel that keeps every unit busy reads a little to either side of the rating.
+constexpr double timing_error = 0.005;
+
 double best_rate(const std::vector<Result>& results) {
   double best = 0;
   for (const Result& result : results) {
@@ -13,11 +16,42 @@ double best_rate(const std::vector<Result>& results) {
   return best;
 }
 
-double rated_flops(const RatedPeaks& rated, const std::string& type) {
-  const std::map<std::string, double> by_type{
-      {"f16", rated.f16_flops}, {"f32", rated.f32_flops}, {"f64", rated.f64_flops}};
+/// Dense multiply-adds a clock of one multiprocessor's matrix units. GPUs of the other
+/// architectures differ in this from one model to the next.
+double matrix_lanes(const std::string& architecture, const std::string& type) {
+  const std::map<std::string, double> of_sm_80{{"f64", 64},    {"tf32", 512}, {"f16", 1024},
+                                               {"bf16", 1024}, {"f8", 2048},  {"i8", 2048}};
+  const auto found = of_sm_80.find(type);
+  if (found == of_sm_80.end() || (architecture != "sm_80" && architecture != "sm_90")) {
+    return 0;
+  }
+  return found->second * (architecture == "sm_90" ? 2 : 1);
+}
+
+/// Zero where it is unknown.
+double rated_flops(const DeviceInfo& device, const Work& work) {
+  const std::string& type = work.flop_type;
+  const double of_one_lane = 2 * device.boost_clock_hz * device.compute_units;
+  // No matrix unit works in f32, and only CUDA reaches the others.
+  if (work.suits_matrix_units && type != "f32" && device.backend == Backend::cuda) {
+    return of_one_lane * matrix_lanes(device.architecture, type);
+  }
+  const std::map<std::string, double> by_type{{"f16", device.rated.f16_flops},
+                                              {"f32", device.rated.f32_flops},
+                                              {"f64", device.rated.f64_flops}};
   const auto found = by_type.find(type);
   return found == by_type.end() ? 0 : found->second;
+}
+
+/// What a report needs to place the result on a roofline.
+void record_job(const Work& work, Result& result) {
+  if (const double bytes = work.bytes_read + work.bytes_written; bytes > 0) {
+    set(result.counters, "job_bytes", bytes);
+  }
+  if (work.flops > 0) {
+    set(result.counters, "job_flops", work.flops);
+    set(result.counters, "job_type", work.flop_type);
+  }
 }
 
 /// Zero where the peak is unknown.
@@ -43,11 +77,13 @@ void Limits::apply(const PlannedCase& planned, Measurement& measurement) {
     if (!result.seconds) {
       continue;
     }
-    const double seconds = result.seconds->median;
+    record_job(measurement.work, result);
+    const double seconds =
+        result.seconds->median * (planned.benchmark->is_latency ? measurement.work.amount : 1);
     if (const Bound bound = is_peak ? rated : measured_bound(measurement.work); bound.seconds > 0) {
       result.limit = {.fraction = bound.seconds / seconds, .of = bound.of, .peak = bound.peak};
     }
-    if (seconds < rated.seconds) {
+    if (seconds * (1 + timing_error) < rated.seconds) {
       result.flags.emplace_back(flag::above_rated_peak);
     }
   }
@@ -55,7 +91,7 @@ void Limits::apply(const PlannedCase& planned, Measurement& measurement) {
 
 Limits::Bound Limits::rated_bound(const Work& work) const {
   const double bandwidth = device_.rated.bytes_per_second;
-  const double flops = rated_flops(device_.rated, work.flop_type);
+  const double flops = rated_flops(device_, work);
   return std::ranges::max(
       Bound{
           seconds_at(work.bytes_read + work.bytes_written, bandwidth), "rated", {bandwidth, "B/s"}},
@@ -66,10 +102,23 @@ Limits::Bound Limits::measured_bound(const Work& work) {
   const double bytes = work.bytes_read + work.bytes_written;
   const std::string memory_peak = work.bytes_written > 0 ? "peak.copy" : "peak.read";
   const double bandwidth = bytes > 0 ? peak_rate(memory_peak, "") : 0;
-  const double flops = work.flops > 0 ? peak_rate("peak.fma", work.flop_type) : 0;
   return std::ranges::max(Bound{seconds_at(bytes, bandwidth), memory_peak, {bandwidth, "B/s"}},
-                          Bound{seconds_at(work.flops, flops), "peak.fma", {flops, "FLOP/s"}}, {},
-                          &Bound::seconds);
+                          arithmetic_bound(work), {}, &Bound::seconds);
+}
+
+Limits::Bound Limits::arithmetic_bound(const Work& work) {
+  if (work.flops <= 0) {
+    return {};
+  }
+  const double vectors = peak_rate("peak.fma", work.flop_type);
+  // The other back ends' BLAS runs on the vector units, and CLBlast takes seconds to compile.
+  const double matrices = work.suits_matrix_units && device_.backend == Backend::cuda
+                              ? peak_rate("peak.gemm", work.flop_type)
+                              : 0;
+  const double peak = std::max(vectors, matrices);
+  return {seconds_at(work.flops, peak),
+          matrices > vectors ? "peak.gemm" : "peak.fma",
+          {peak, "FLOP/s"}};
 }
 
 double Limits::peak_rate(const std::string& benchmark, const std::string& type) {

@@ -20,7 +20,8 @@ class Limits {
   Limits(const Catalog& catalog, DeviceInfo device,
          std::function<Measurement(const PlannedCase&)> measure_briefly);
 
-  /// Gives each checked result its limit, and flags a rate that the hardware is not rated for.
+  /// Gives each checked result its limit and its job's bytes and flops, and flags a rate that the
+  /// hardware is not rated for.
   void apply(const PlannedCase& planned, Measurement& measurement);
 
  private:
@@ -35,6 +36,7 @@ class Limits {
 
   [[nodiscard]] Bound rated_bound(const Work& work) const;
   [[nodiscard]] Bound measured_bound(const Work& work);
+  [[nodiscard]] Bound arithmetic_bound(const Work& work);
   [[nodiscard]] double peak_rate(const std::string& benchmark, const std::string& type);
 
   const Catalog* catalog_;
