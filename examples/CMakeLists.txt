@@ -1,4 +1,6 @@
 peakline_add_module(saxpy examples saxpy.cpp)
+add_executable(saxpy saxpy.cpp)
+target_link_libraries(saxpy PRIVATE peakline::main)
 
 if(PEAKLINE_HAS_CUDA)
   add_executable(random_walk random_walk.cu)

@@ -23,9 +23,19 @@ add_library(peakline_report STATIC)
 target_link_libraries(peakline_report PUBLIC peakline_harness peakline_internal
                       PRIVATE nlohmann_json::nlohmann_json)
 
-add_executable(peakline_cli)
+# The command line, which `peakline` shares with users' benchmark programs.
+add_library(peakline_commands SHARED)
+target_link_libraries(peakline_commands PRIVATE peakline_report CLI11::CLI11
+                      nlohmann_json::nlohmann_json)
+
+add_executable(peakline_cli cli/main.cpp)
 set_target_properties(peakline_cli PROPERTIES OUTPUT_NAME peakline)
-target_link_libraries(peakline_cli PRIVATE peakline_report CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(peakline_cli PRIVATE peakline_commands)
+
+# The `main` of a program that defines peakline_register.
+add_library(peakline_main STATIC cli/benchmark_main.cpp)
+add_library(peakline::main ALIAS peakline_main)
+target_link_libraries(peakline_main PUBLIC peakline_harness PRIVATE peakline_commands)
 
 foreach(folder IN ITEMS support runtime kernels geometry/model geometry/queries geometry/render
                         results harness report cli)
@@ -36,4 +46,4 @@ peakline_unite(peakline geometry/model kernels kernels/fft kernels/lu kernels/md
 peakline_unite(peakline_read_h5m geometry/model)
 peakline_unite(peakline_harness harness results)
 peakline_unite(peakline_report report)
-peakline_unite(peakline_cli)
+peakline_unite(peakline_commands)

@@ -47,6 +47,21 @@ const Command::Node& chosen_command(const Command::Node& program) {
   }
 }
 
+/// Or asks the program itself for its help or version. Only `--store` can stand before a command.
+bool names_a_command(const CLI::App& program, const std::vector<std::string>& words) {
+  std::size_t first = 0;
+  while (first < words.size() && split(words[first], '=').front() == "--store") {
+    first += words[first] == "--store" ? 2U : 1U;
+  }
+  if (first >= words.size()) {
+    return false;
+  }
+  const std::string& word = words[first];
+  const auto is_named = [&](const CLI::App* command) { return command->get_name() == word; };
+  return word == "-h" || word == "--help" || word == "--version" ||
+         !program.get_subcommands(is_named).empty();
+}
+
 /// CLI11 would list the words that it did not expect; this names the first, and its nearest match.
 void refuse_unknown_words(const CLI::App& program, const CLI::App& command) {
   const std::vector<std::string> unknown = program.remaining(true);
@@ -136,19 +151,23 @@ Option Command::store(std::string& path) const {
               "The store of runs; the default is $PEAKLINE_STORE, or in the XDG data folder");
 }
 
-int run_command_line(int argc, char** argv, void (*declare)(Command program), Console& console) {
-  CLI::App app("How close to the device's limit does this code run, and is anything faster?",
-               "peakline");
+int run_command_line(int argc, char** argv, const Program& description, Console& console) {
+  CLI::App app(description.summary, description.name);
   app.set_version_flag("--version", "peakline " + std::string(version()));
   app.allow_extras();
   Command::Node program;
   program.app = &app;
   std::string store;
   Command(program).store(store);
-  declare(Command(program));
+  description.declare(Command(program));
 
+  std::vector<std::string> words(argv + 1, argv + argc);
+  if (!description.default_command.empty() && !names_a_command(app, words)) {
+    words.insert(words.begin(), description.default_command);
+  }
+  std::ranges::reverse(words);  // as CLI11 takes them
   try {
-    app.parse(argc, argv);
+    app.parse(words);
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);

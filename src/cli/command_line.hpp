@@ -81,8 +81,15 @@ class Command {
 
 // NOLINTEND(modernize-use-nodiscard)
 
-/// Parses the arguments for the commands that `declare` adds, and gives the chosen one's status.
-[[nodiscard]] int run_command_line(int argc, char** argv, void (*declare)(Command program),
+struct Program {
+  std::string name;
+  std::string summary;
+  void (*declare)(Command program) = nullptr;  ///< adds the commands
+  std::string default_command;                 ///< empty if one must be named
+};
+
+/// Parses the arguments, and gives the chosen command's status.
+[[nodiscard]] int run_command_line(int argc, char** argv, const Program& description,
                                    Console& console);
 
 }  // namespace peakline::detail

@@ -1,4 +1,4 @@
-target_sources(peakline_cli PRIVATE
+target_sources(peakline_commands PRIVATE
   cli/benchmark_options.cpp
   cli/case_filter.cpp
   cli/command_line.cpp
@@ -12,11 +12,11 @@ target_sources(peakline_cli PRIVATE
   cli/history.cpp
   cli/import.cpp
   cli/list.cpp
-  cli/main.cpp
   cli/model.cpp
   cli/model_pictures.cpp
   cli/output_file.cpp
   cli/outputs.cpp
+  cli/program.cpp
   cli/ray_file.cpp
   cli/render.cpp
   cli/report.cpp
@@ -28,5 +28,5 @@ target_sources(peakline_cli PRIVATE
   cli/trace.cpp)
 
 # The suite's built-in model is made again for its picture.
-target_sources(peakline_cli PRIVATE ../suite/rays/model_names.cpp ../suite/rays/tokamak.cpp)
-target_include_directories(peakline_cli PRIVATE ${PROJECT_SOURCE_DIR}/suite)
+target_sources(peakline_commands PRIVATE ../suite/rays/model_names.cpp ../suite/rays/tokamak.cpp)
+target_include_directories(peakline_commands PRIVATE ${PROJECT_SOURCE_DIR}/suite)

@@ -46,6 +46,13 @@ Axis Axis::choices(std::string name, const std::vector<Value>& values) {
   return axis;
 }
 
+Axis Axis::tunable(std::string name, const std::vector<Value>& values) {
+  Axis axis = choices(std::move(name), values);
+  axis.spec_.full.reset();
+  axis.spec_.is_tunable = true;
+  return axis;
+}
+
 Axis& Axis::defaults(Effort effort, std::vector<Value> values) {
   for (Value& value : values) {
     value = detail::accept_value(spec_, value);

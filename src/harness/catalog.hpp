@@ -16,6 +16,9 @@ struct BenchmarkSpec {
   bool is_warm = false;
   bool is_latency = false;
   std::function<CaseList(const DeviceInfo&, Effort)> brief_cases;  ///< empty to take them all
+  bool runs_by_default = true;                                     ///< when no pattern is given
+  std::string tuned_size_axis;
+  std::vector<Backend> tuned_backends;  ///< where it tunes the library
   std::vector<AxisSpec> axes;
   std::vector<ProblemType> problems;
 

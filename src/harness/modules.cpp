@@ -17,7 +17,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Modules stay loaded: the catalog holds their code. A failure leaves the catalog as it was.
+ModuleEntries& linked_module() {
+  static ModuleEntries module;
+  return module;
+}
+
+/// A failure leaves the catalog as it was.
+void add_module(const ModuleEntries& module, Catalog& catalog) {
+  if (module.interface() != module_interface) {
+    throw InvalidArgument(
+        fmt::format("it was built for module interface {} and this program has {}; rebuild it",
+                    module.interface(), module_interface));
+  }
+  Catalog extended = catalog;
+  Registry registry(extended);
+  module.register_in(registry);
+  catalog = std::move(extended);
+}
+
+/// Modules stay loaded: the catalog holds their code.
 void load(const fs::path& file, Catalog& catalog) {
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
@@ -29,15 +47,7 @@ void load(const fs::path& file, Catalog& catalog) {
   if (register_in == nullptr || interface == nullptr) {
     throw InvalidArgument("it does not define peakline_register from <peakline/benchmark.hpp>");
   }
-  if (interface() != module_interface) {
-    throw InvalidArgument(
-        fmt::format("it was built for module interface {} and this program has {}; rebuild it",
-                    interface(), module_interface));
-  }
-  Catalog extended = catalog;
-  Registry registry(extended);
-  register_in(registry);
-  catalog = std::move(extended);
+  add_module({.register_in = register_in, .interface = interface}, catalog);
 }
 
 void load_or_throw(const fs::path& file, Catalog& catalog) {
@@ -65,7 +75,23 @@ void load_peer(const fs::path& file, LoadedModules& loaded) {
   }
 }
 
+void replace_suite(const ModuleEntries& module, LoadedModules& loaded) {
+  loaded.notices.clear();
+  std::erase_if(loaded.catalog.benchmarks,
+                [](const BenchmarkSpec& spec) { return !spec.name.starts_with("peak."); });
+  for (BenchmarkSpec& peak : loaded.catalog.benchmarks) {
+    peak.runs_by_default = false;
+  }
+  try {
+    add_module(module, loaded.catalog);
+  } catch (const std::exception& error) {
+    throw InvalidArgument(fmt::format("cannot register the benchmarks: {}", error.what()));
+  }
+}
+
 }  // namespace
+
+void use_linked_module(const ModuleEntries& module) { linked_module() = module; }
 
 LoadedModules load_modules(const std::vector<std::string>& user_modules) {
   LoadedModules loaded;
@@ -76,6 +102,9 @@ LoadedModules load_modules(const std::vector<std::string>& user_modules) {
     if (file != suite) {
       load_peer(file, loaded);
     }
+  }
+  if (linked_module().register_in != nullptr) {
+    replace_suite(linked_module(), loaded);
   }
   for (const std::string& name : user_modules) {
     // Absolute, or the loader would search its own folders for a bare file name.

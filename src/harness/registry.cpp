@@ -61,6 +61,12 @@ Benchmark& Benchmark::brief_cases(std::function<CaseList(const DeviceInfo&, Effo
   return *this;
 }
 
+Benchmark& Benchmark::tunes_library(std::string size_axis, std::vector<Backend> backends) {
+  spec_->tuned_size_axis = std::move(size_axis);
+  spec_->tuned_backends = std::move(backends);
+  return *this;
+}
+
 Benchmark Registry::add(const std::string& name, std::vector<detail::ProblemType> problems) {
   if (name.empty() || problems.empty()) {
     throw InvalidArgument("a benchmark needs a name, and at least one type if it has types");

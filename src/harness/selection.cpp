@@ -139,9 +139,8 @@ std::vector<const BenchmarkSpec*> match_benchmarks(const Catalog& catalog,
   std::vector<const BenchmarkSpec*> matched;
   for (const BenchmarkSpec& benchmark : catalog.benchmarks) {
     names.push_back(benchmark.name);
-    if (patterns.empty() || std::ranges::any_of(patterns, [&](const auto& pattern) {
-          return matches(pattern, benchmark);
-        })) {
+    const auto names_it = [&](const std::string& pattern) { return matches(pattern, benchmark); };
+    if (patterns.empty() ? benchmark.runs_by_default : std::ranges::any_of(patterns, names_it)) {
       matched.push_back(&benchmark);
     }
   }

@@ -29,4 +29,6 @@ target_sources(peakline_harness PRIVATE
 peakline_embed(peakline_harness timer_source harness/timers/timer.cl)
 if(PEAKLINE_HAS_CUDA)
   target_sources(peakline_harness PRIVATE harness/timers/cuda.cu)
+  # A benchmark program's copies of inline functions call its own CUDA runtime, not ours.
+  target_link_options(peakline_harness PRIVATE LINKER:-Bsymbolic-functions)
 endif()

@@ -25,6 +25,7 @@ struct AxisSpec {
   std::optional<std::vector<Value>> quick;
   std::optional<std::vector<Value>> full;
   std::vector<Value> allowed;  ///< empty if any value is
+  bool is_tunable = false;
   double least = std::numeric_limits<double>::lowest();
   double most = std::numeric_limits<double>::max();
   std::function<std::vector<Value>(const DeviceInfo&, Effort)> by_device;
@@ -50,6 +51,11 @@ class Axis {
 
   /// `-a` must pick among these. The first is the default, and a full run takes them all.
   [[nodiscard]] static Axis choices(std::string name, const std::vector<Value>& values);
+
+  /// A way of doing the job, such as a block size, that `peakline tune` chooses for each case. The
+  /// first value serves until it has. It is a counter of the results, and part of the case only
+  /// where `-a` names it.
+  [[nodiscard]] static Axis tunable(std::string name, const std::vector<Value>& values);
 
   /// Replaces the values of one kind of run.
   Axis& defaults(Effort effort, std::vector<Value> values);

@@ -50,6 +50,10 @@ class Benchmark {
   /// Its figure is itself a limit of the device, so it is stated against the rated peak.
   Benchmark& is_peak();
 
+  /// It times the library's kernel of the same name, which has launch shapes to choose on these
+  /// back ends. `peakline tune` searches them at each size that a full run gives the axis.
+  Benchmark& tunes_library(std::string size_axis, std::vector<Backend> backends);
+
   /// It measures the caches, so it runs in warm mode whatever `--mode` says.
   Benchmark& is_warm();
 

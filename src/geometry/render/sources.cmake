@@ -1,5 +1,5 @@
 # Pictures of models. They are part of the program, so that the library does not need stb.
-target_sources(peakline_cli PRIVATE
+target_sources(peakline_commands PRIVATE
   geometry/render/camera.cpp
   geometry/render/canvas.cpp
   geometry/render/cut.cpp
@@ -8,4 +8,4 @@ target_sources(peakline_cli PRIVATE
   geometry/render/picture.cpp
   geometry/render/ray_sample.cpp
   geometry/render/shader.cpp)
-target_link_libraries(peakline_cli PRIVATE PkgConfig::stb)
+target_link_libraries(peakline_commands PRIVATE PkgConfig::stb)
