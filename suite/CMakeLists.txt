@@ -13,6 +13,9 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   alloc/alloc.cpp
   alloc/replay.cpp
   alloc/trace.cpp
+  fft/fft.cpp
+  fft/reference.cpp
+  fft/signals.cpp
   ladder/cpu.cpp
   ladder/ladder.cpp
   peaks/bandwidth/bandwidth.cpp
@@ -52,6 +55,6 @@ if(PEAKLINE_HAS_CUDA)
     pieces/cuda.cu)
   target_compile_definitions(suite_module PRIVATE PEAKLINE_HAS_CUDA)
 endif()
-peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR})
+peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR} fft)
 
 add_subdirectory(peers)

@@ -43,6 +43,7 @@ add_executable(peakline_tests
   harness/timer_test.cpp
   kernels/arg_reduce_test.cpp
   kernels/compact_test.cpp
+  kernels/fft_test.cpp
   kernels/heap_test.cpp
   kernels/narrow_test.cpp
   kernels/reduce_test.cpp
@@ -75,6 +76,12 @@ add_executable(peakline_tests
 target_compile_definitions(peakline_tests PRIVATE PEAKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway peakline_opencl
                       peakline_hdf5 nlohmann_json::nlohmann_json GTest::gmock rapidcheck PkgConfig::stb)
+# The FFT's reference and its trials handle millions of points, so they are optimised.
+add_library(fft_trials OBJECT ../suite/fft/reference.cpp ../suite/fft/signals.cpp
+            support/fft_trials.cpp)
+target_link_libraries(fft_trials PRIVATE peakline_harness peakline_internal GTest::gtest)
+target_compile_options(fft_trials PRIVATE -O1)
+target_link_libraries(peakline_tests PRIVATE fft_trials)
 # Test code need not be fast, and unoptimised it compiles in half the time.
 target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 # The reference sorts millions of keys.

@@ -14,6 +14,7 @@ endfunction()
 
 peakline_add_family(arg_reduce opencl/tile.cl)
 peakline_add_family(compact opencl/tile.cl opencl/group_scan.cl)
+include(kernels/fft/sources.cmake)
 peakline_add_family(heap opencl/tile.cl)
 peakline_add_family(reduce opencl/tile.cl opencl/group_reduce.cl)
 peakline_add_family(scan opencl/tile.cl opencl/group_scan.cl)
