@@ -45,6 +45,7 @@ add_executable(peakline_tests
   kernels/compact_test.cpp
   kernels/fft_test.cpp
   kernels/heap_test.cpp
+  kernels/md5_test.cpp
   kernels/narrow_test.cpp
   kernels/reduce_test.cpp
   kernels/scan_test.cpp
