@@ -18,6 +18,8 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   fft/signals.cpp
   ladder/cpu.cpp
   ladder/ladder.cpp
+  lu/lu.cpp
+  lu/residual.cpp
   peaks/bandwidth/bandwidth.cpp
   peaks/bandwidth/cpu.cpp
   peaks/bandwidth/opencl.cpp
@@ -55,6 +57,6 @@ if(PEAKLINE_HAS_CUDA)
     pieces/cuda.cu)
   target_compile_definitions(suite_module PRIVATE PEAKLINE_HAS_CUDA)
 endif()
-peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR} fft)
+peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR} fft lu)
 
 add_subdirectory(peers)

@@ -13,6 +13,7 @@ void peakline_register(peakline::Registry& registry) {
   peakline::suite::register_sort(registry);
   peakline::suite::register_top_k(registry);
   peakline::suite::register_fft(registry);
+  peakline::suite::register_lu(registry);
   peakline::suite::register_pieces(registry);
   peakline::suite::register_alloc(registry);
   peakline::suite::register_ladder(registry);

@@ -33,6 +33,7 @@ void register_is_heap(Registry& registry);
 void register_sort(Registry& registry);
 void register_top_k(Registry& registry);
 void register_fft(Registry& registry);
+void register_lu(Registry& registry);
 void register_pieces(Registry& registry);
 void register_alloc(Registry& registry);
 void register_ladder(Registry& registry);

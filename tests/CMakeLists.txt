@@ -12,6 +12,7 @@ add_executable(store_benchmark results/store_benchmark.cpp)
 target_link_libraries(store_benchmark PRIVATE peakline_harness peakline_internal)
 
 add_executable(peakline_tests
+  ../suite/lu/residual.cpp
   ../suite/rays/tokamak.cpp
   cli/alloc_ladder_test.cpp
   cli/exchange_test.cpp
@@ -53,6 +54,10 @@ add_executable(peakline_tests
   kernels/streams_test.cpp
   kernels/top_k_test.cpp
   kernels/transform_reduce_test.cpp
+  lu/lu_arguments_test.cpp
+  lu/lu_factor_test.cpp
+  lu/lu_solve_test.cpp
+  lu/trials.cpp
   report/command_test.cpp
   report/document_test.cpp
   report/report_test.cpp
@@ -87,6 +92,7 @@ target_link_libraries(peakline_tests PRIVATE fft_trials)
 target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 # The reference sorts millions of keys.
 set_source_files_properties(support/sort_trials.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(lu/trials.cpp ../suite/lu/residual.cpp PROPERTIES COMPILE_OPTIONS -O1)
 if(PEAKLINE_HAS_CUDA)
   target_sources(peakline_tests PRIVATE
     geometry/device_scene_test.cu

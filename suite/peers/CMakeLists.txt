@@ -62,6 +62,16 @@ if(PEAKLINE_HAS_CUDA)
   peakline_add_peer(cuda_malloc allocators/cuda.cpp)
   target_link_libraries(cuda_malloc_module PRIVATE CUDA::cudart_static)
 
+  # Its libraries are loaded on first use, so only their headers are needed here.
+  find_path(PEAKLINE_CUSOLVER_HEADERS cusolverDn.h PATHS ${CUDAToolkit_INCLUDE_DIRS})
+  if(PEAKLINE_CUSOLVER_HEADERS)
+    peakline_add_peer(nvidia_lu lu/cublas.cpp lu/cusolver.cpp lu/nvidia.cpp)
+    target_include_directories(nvidia_lu_module SYSTEM PRIVATE ${PEAKLINE_CUSOLVER_HEADERS}
+                               ${CUDAToolkit_INCLUDE_DIRS})
+  else()
+    peakline_missing_module(nvidia_lu "cuSOLVER was not found when this program was built")
+  endif()
+
   peakline_add_peer(cub cub/module.cpp cub/arg_reduce.cu cub/compact.cu cub/is_heap.cu
                     cub/pieces.cu cub/reduce.cu cub/scan.cu cub/transform_reduce.cu)
   peakline_add_peer(cub_sort32 cub/sort32.cu)
