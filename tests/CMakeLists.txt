@@ -4,7 +4,7 @@ include(GoogleTest)
 
 include_directories(. ${PROJECT_SOURCE_DIR}/suite)
 
-foreach(module IN ITEMS alloc_faults faults outdated ray_faults sort_faults streaming_faults)
+foreach(module IN ITEMS alloc_faults faults mock_nvml outdated paced ray_faults sort_faults streaming_faults)
   peakline_add_module(${module} test_modules modules/${module}.cpp)
 endforeach()
 
@@ -71,6 +71,9 @@ add_executable(peakline_tests
   runtime/device_test.cpp
   runtime/memory_test.cpp
   runtime/opencl_test.cpp
+  sensors/energy_test.cpp
+  sensors/findings_test.cpp
+  sensors/sensors_test.cpp
   support/csv_reader_test.cpp
   support/h5m_file.cpp
   support/main.cpp

@@ -36,6 +36,13 @@ void add_method(Command run, RunOptions& options) {
   run.number("--max-time", method.max_seconds, 0.001, 1e6, "SECONDS",
              "Sample a case for at most this long")
       .excludes(samples);
+  const auto choose_energy = [&](const std::string& cases) {
+    const Energy some = cases == "all" ? Energy::all : Energy::largest;
+    method.energy = cases == "none" ? Energy::none : some;
+  };
+  run.text("--energy", choose_energy, "CASES",
+           "Measure the energy of each benchmark's largest case (the default), all, or none")
+      .one_of({"largest", "all", "none"});
   const Option repeat =
       run.number("--repeat", options.repeats, 1, 1000, "N", "Measure in N fresh processes");
   const Option timeout = run.number("--timeout", options.timeout, 0.001, 1e6, "SECONDS",

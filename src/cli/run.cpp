@@ -15,6 +15,7 @@
 #include "report/markdown.hpp"
 #include "report/summary.hpp"
 #include "report/terminal.hpp"
+#include "results/findings.hpp"
 #include "results/formats/csv.hpp"
 #include "results/formats/json.hpp"
 #include "runtime/backend.hpp"
@@ -26,10 +27,13 @@ namespace {
 /// Passes one device's results on, and shows how far it has got.
 class Collector final : public Listener {
  public:
-  Collector(const DeviceRecord& device, RunKeeper& keeper, Console& console)
+  Collector(DeviceRecord& device, RunKeeper& keeper, Console& console)
       : device_(&device), keeper_(&keeper), console_(&console) {}
 
-  void device_opened(const DeviceRecord& /*device*/, std::size_t cases) override { cases_ = cases; }
+  void device_opened(const DeviceRecord& device, std::size_t cases) override {
+    *device_ = device;
+    cases_ = cases;
+  }
 
   void case_started(std::size_t index, const std::vector<Result>& results) override {
     const Result& first = results.front();
@@ -48,7 +52,7 @@ class Collector final : public Listener {
   }
 
  private:
-  const DeviceRecord* device_;
+  DeviceRecord* device_;
   RunKeeper* keeper_;
   Console* console_;
   std::size_t cases_ = 0;
@@ -153,6 +157,8 @@ int run_command(const RunOptions& options, Console& console) {
     throw InvalidArgument(
         "nothing that was chosen runs on these devices; `peakline list` shows what runs where");
   }
+  run.findings = examine_devices(run);
+  console.print(findings_report(run, console.colour()));
   // An interruption with nothing to show must not replace an earlier file.
   bool is_kept = true;
   if (!run.devices.empty()) {
@@ -166,7 +172,9 @@ int run_command(const RunOptions& options, Console& console) {
 
   const bool lost_a_device = std::ranges::any_of(
       run.devices, [](const DeviceRecord& device) { return !device.error.empty(); });
-  return lost_a_device || std::ranges::any_of(run.results, is_finding) ? exit_finding : exit_fine;
+  const bool fails = lost_a_device || std::ranges::any_of(run.results, is_finding) ||
+                     std::ranges::any_of(run.findings, &Finding::fails);
+  return fails ? exit_finding : exit_fine;
 }
 
 }  // namespace peakline::detail

@@ -1,5 +1,8 @@
 #include "harness/device_run.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "harness/interrupt.hpp"
 #include "harness/limits.hpp"
 #include "harness/measure.hpp"
@@ -26,8 +29,9 @@ void run_device(const Catalog& catalog, const Request& request, Listener& listen
   const Device device(request.device);
   const std::vector<PlannedCase> cases =
       plan_cases(catalog, choose(catalog, request.selection), device.info());
-  listener.device_opened(describe_device(device.info()), cases.size());
+  DeviceRecord record = describe_device(device.info());
   if (cases.empty()) {
+    listener.device_opened(record, 0);
     return;
   }
   if (device.backend() == Backend::cpu) {
@@ -39,7 +43,11 @@ void run_device(const Catalog& catalog, const Request& request, Listener& listen
     listener.step_started(step);
   };
   const std::unique_ptr<Timer> timer = make_timer(device);
-  const Bench bench{
+  Sensors& sensors = sensors_of(device.info());
+  // Only now that the timer has woken the device: a sleeping one may narrow its link.
+  std::ranges::move(sensors.facts(), std::back_inserter(record.facts));
+  listener.device_opened(record, cases.size());
+  Bench bench{
       .device = device,
       .timer = timer.get(),
       .mode = request.method.mode,
@@ -59,11 +67,14 @@ void run_device(const Catalog& catalog, const Request& request, Listener& listen
     return resumption.with_limits ? measure_case(peak, brief) : Measurement{};
   });
 
+  EnergyPlan energy(cases, request, sensors);
   for (std::size_t index = resumption.first_case; index < cases.size(); ++index) {
     listener.case_started(index, blank_results(cases[index], bench));
+    bench.load = energy.load_for(index);
     Measurement measurement = index == resumption.first_case
                                   ? measure_case(cases[index], bench, resumption.failures)
                                   : measure_case(cases[index], bench);
+    energy.charge(measurement.results);
     limits.apply(cases[index], measurement);
     listener.case_finished(measurement.results);
   }

@@ -53,12 +53,24 @@ Seconds divided(Seconds seconds, double units) {
   return seconds;
 }
 
+/// A benchmark's own counter of the same name stands, and a wrong output gets no figure of merit.
+void add_readings(const Fields& readings, Result& result) {
+  for (const auto& [name, value] : readings) {
+    const bool is_merit =
+        name == sensed::work_per_joule || name == sensed::joules || name == sensed::load_rate;
+    if (find(result.counters, name) == nullptr && (result.status == Status::ok || !is_merit)) {
+      result.counters.emplace_back(name, value);
+    }
+  }
+}
+
 /// A case that has been set up.
 class OpenCase {
  public:
   OpenCase(const PlannedCase& planned, const Bench& bench)
       : planned_(&planned),
         bench_(&bench),
+        sensors_(&sensors_of(bench.device.info())),
         type_(&planned.benchmark->problem_for(planned.axes)),
         state_(bench.device, *bench.timer, planned.axes, bench.effort),
         setup_(state_),
@@ -85,9 +97,18 @@ class OpenCase {
     const Clock::time_point start = Clock::now();
     const auto samples =
         sample_in_turn(sources, bench_->rule, [&] { return seconds_since(start); });
+    const Fields device_state = sensors_->state();
     for (std::size_t i = 0; i < results.size(); ++i) {
-      attempt(*bench_, results[i], [&] { check_and_record(*samplers[i], samples[i], results[i]); });
+      attempt(*bench_, results[i], [&] {
+        // The load comes first, so that the check sees the device at its hottest.
+        Fields readings = device_state;
+        sensed::add_words(readings, sensed::throttle_reasons, samplers[i]->throttle_reasons());
+        put_under_load(*samplers[i], samples[i], results[i], readings);
+        check_and_record(*samplers[i], samples[i], results[i]);
+        add_readings(readings, results[i]);
+      });
     }
+    add_readings(sensors_->take_incidents(), results.front());
     bench_->on_step({});
   }
 
@@ -108,6 +129,35 @@ class OpenCase {
       set(result.counters, "scratch_bytes", static_cast<std::int64_t>(scratch));
     }
     return sampler;
+  }
+
+  void put_under_load(Sampler& sampler, const std::vector<Sample>& samples, const Result& result,
+                      Fields& readings) {
+    if (!bench_->load) {
+      return;
+    }
+    constexpr double shortest_filling_call = 20e-6;
+    const LoadedJob job{
+        .work = work_.amount,
+        .call_seconds = summarise(samples, bench_->rule).seconds.median + work_.overhead_seconds,
+        .restores = state_.has_to_restore(),
+        .is_queued = bench_->device.backend() != Backend::cpu};
+    const bool stands_for_case = !was_loaded_ && result.role == Role::own &&
+                                 !sampler.is_on_host() && job.call_seconds >= shortest_filling_call;
+    if (!bench_->load->is_for_all && !stands_for_case) {
+      return;
+    }
+    was_loaded_ = true;
+    Clock::time_point last_heard = Clock::now();
+    const auto make_calls = [&](std::size_t calls) {
+      sampler.run_untimed(calls);
+      if (seconds_since(last_heard) > 0.05) {  // a long load is no hang
+        bench_->on_step(result.implementation);
+        last_heard = Clock::now();
+      }
+    };
+    record_load(sustain(make_calls, job.call_seconds, bench_->load->length, *sensors_), job,
+                *sensors_, readings);
   }
 
   void check_and_record(Sampler& sampler, const std::vector<Sample>& samples, Result& result) {
@@ -147,12 +197,14 @@ class OpenCase {
 
   const PlannedCase* planned_;
   const Bench* bench_;
+  Sensors* sensors_;
   const ProblemType* type_;
   CaseState state_;
   Case setup_;
   std::shared_ptr<void> problem_;
   Work work_;
   Notes shared_notes_;
+  bool was_loaded_ = false;
 };
 
 Fields recorded_axes(const PlannedCase& planned) {

@@ -2,12 +2,14 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/request.hpp"
 #include "harness/sampling.hpp"
 #include "harness/selection.hpp"
+#include "harness/sensors/energy_plan.hpp"
 #include "harness/timers/timer.hpp"
 #include "results/record.hpp"
 
@@ -22,6 +24,7 @@ struct Bench {
   StoppingRule rule;
   std::function<void(const std::string& implementation)> on_step;
   std::function<void(const std::string& reason)> on_fault;
+  std::optional<CaseLoad> load = std::nullopt;  ///< of the case that is being measured
 };
 
 struct Measurement {

@@ -19,11 +19,15 @@ struct Selection {
 
 enum class Mode : std::uint8_t { cold, warm };
 
+/// The cases whose energy is measured: the largest of each benchmark, unless the effort is quick.
+enum class Energy : std::uint8_t { by_effort, none, largest, all };
+
 /// How each case is measured. Zero leaves a number to the effort.
 struct Method {
   Mode mode = Mode::cold;
   std::size_t samples = 0;
   double max_seconds = 0;
+  Energy energy = Energy::by_effort;
 };
 
 /// Where a worker takes up after another one died.

@@ -31,10 +31,8 @@ Sampler::Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode)
       flush_(work.bytes_written > 0 ? Lines::dirty : Lines::clean),
       overhead_seconds_(work.overhead_seconds),
       is_on_host_(asks_for_host_clock(state.notes())),
-      throttle_(state.stream().device().info()) {
-  state.restore_inputs();
-  call_(state.stream());
-  state.stream().synchronize();
+      sensors_(&sensors_of(state.stream().device().info())) {
+  run_untimed(1);
 
   if (mode == Mode::warm && !state.has_to_restore()) {
     constexpr double batch_seconds = 1e-3;
@@ -47,14 +45,24 @@ Sampler::Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode)
 Sample Sampler::take() {
   const Timing timing = time_calls(batch_, false);
   const auto calls = static_cast<double>(batch_);
+  const sensed::Words reasons = sensors_->throttle_reasons();
+  throttle_reasons_.insert(reasons.begin(), reasons.end());
   return {
       .seconds = timing.device_seconds / calls - overhead_seconds_,
       .wall_seconds = timing.wall_seconds / calls,
-      .throttled = throttle_.saw_throttling(),
+      .throttled = !reasons.empty(),
       .waiting = waited_seconds_ > 0 ? std::min(1.0, waited_seconds_ / timing.wall_seconds) : 0};
 }
 
 void Sampler::run_for_check() { static_cast<void>(time_calls(batch_, true)); }
+
+void Sampler::run_untimed(std::size_t calls) {
+  for (std::size_t done = 0; done < calls; ++done) {
+    state_->restore_inputs();
+    call_(state_->stream());
+  }
+  state_->stream().synchronize();
+}
 
 Timing Sampler::time_calls(std::size_t calls, bool poison) {
   Stream& stream = state_->stream();
@@ -65,7 +73,7 @@ Timing Sampler::time_calls(std::size_t calls, bool poison) {
     }
   };
   for (int attempt = 1;; ++attempt) {
-    throttle_.start();
+    sensors_->watch_throttling();
     CpuWaitWatch waits(stream.device().info());
     if (mode_ == Mode::warm) {
       timer.settle(stream);

@@ -5,7 +5,7 @@
 #include "harness/case_state.hpp"
 #include "harness/request.hpp"
 #include "harness/sampling.hpp"
-#include "harness/timers/throttle.hpp"
+#include "harness/sensors/sensors.hpp"
 
 namespace peakline::detail {
 
@@ -19,6 +19,12 @@ class Sampler {
 
   /// One more call, made as a sample's is, into poisoned outputs.
   void run_for_check();
+
+  /// Calls back to back, with nothing between them but the restoring of their input.
+  void run_untimed(std::size_t calls);
+
+  /// Of all its samples.
+  [[nodiscard]] const sensed::Words& throttle_reasons() const { return throttle_reasons_; }
 
   /// The call waits for its stream, so it is timed without the hold.
   [[nodiscard]] bool synchronises() const { return hold_ == Hold::no; }
@@ -37,7 +43,8 @@ class Sampler {
   Lines flush_;
   double overhead_seconds_;
   bool is_on_host_;
-  ThrottleWatch throttle_;
+  Sensors* sensors_;
+  sensed::Words throttle_reasons_;
   Hold hold_ = Hold::yes;
   std::size_t batch_ = 1;
   double waited_seconds_ = 0;  ///< in the last timed calls

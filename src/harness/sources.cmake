@@ -16,11 +16,16 @@ target_sources(peakline_harness PRIVATE
   harness/sampling.cpp
   harness/selection.cpp
   harness/staging.cpp
+  harness/sensors/cpu_sensors.cpp
+  harness/sensors/energy_plan.cpp
+  harness/sensors/gpu_sensors.cpp
+  harness/sensors/load.cpp
+  harness/sensors/power_meter.cpp
+  harness/sensors/sensors.cpp
   harness/timers/cpu.cpp
   harness/timers/cpu_wait.cpp
   harness/timers/opencl.cpp
   harness/timers/opencl_gate.cpp
-  harness/timers/throttle.cpp
   harness/timers/timer.cpp
   harness/workers/messages.cpp
   harness/workers/process.cpp

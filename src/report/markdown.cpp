@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/findings_text.hpp"
 #include "report/summary.hpp"
 
 namespace peakline::detail {
@@ -13,6 +14,15 @@ std::string bullets(const std::vector<std::string>& lines) {
     text += "- " + escape_markdown(line) + '\n';
   }
   return lines.empty() ? text : text + '\n';
+}
+
+std::string findings_markdown(const Run& run) {
+  std::string text;
+  for (const FindingGroup& group : group_findings(run.findings)) {
+    text += bullets(group.lines);
+    text += group.advice.empty() ? "" : escape_markdown(group.advice) + "\n\n";
+  }
+  return text.empty() ? "" : "## Findings\n\n" + text;
 }
 
 }  // namespace
@@ -28,6 +38,7 @@ std::string write_markdown(const Run& run) {
                         bullets(describe(device)), render_markdown(summary.table),
                         bullets(summary.notes));
   }
+  text += findings_markdown(run);
   Table machine{.columns = {{"fact"}, {"value"}}, .rows = {}};
   for (const auto& [name, value] : run.system) {
     machine.rows.push_back({{name}, {to_text(value)}});

@@ -1,6 +1,8 @@
 target_sources(peakline_report PRIVATE
+  report/findings_text.cpp
   report/markdown.cpp
   report/report.cpp
+  report/sensor_text.cpp
   report/summary.cpp
   report/table.cpp
   report/terminal.cpp
@@ -16,6 +18,7 @@ target_sources(peakline_report PRIVATE
   report/sections/baseline_table.cpp
   report/sections/benchmarks.cpp
   report/sections/curves.cpp
+  report/sections/energy.cpp
   report/sections/history.cpp
   report/sections/line_chart.cpp
   report/sections/machines.cpp

@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "report/sensor_text.hpp"
 #include "support/units.hpp"
 
 namespace peakline::detail {
@@ -58,9 +59,8 @@ Cell remark_cell(const Result& result) {
   for (std::string& raised : remarks) {
     std::ranges::replace(raised, '_', ' ');
   }
-  if (!result.remark.empty()) {
-    remarks.push_back(result.remark);
-  }
+  remarks.insert(remarks.end(), {result.remark, energy_caveat(result)});
+  std::erase(remarks, "");
   return {.text = fmt::format("{}", fmt::join(remarks, "; ")),
           .tone = result.flags.empty() ? Tone::plain : Tone::warning};
 }
@@ -73,6 +73,8 @@ std::vector<Cell> row_of(const Result& result, CaseResults all) {
           {result.rate ? format_rate(result.rate->value, result.rate->unit) : ""},
           {result.limit ? limit_text(*result.limit) : ""},
           best_peer_cell(result, all),
+          {power_text(result)},
+          {per_joule_text(result)},
           check_cell(result.status),
           remark_cell(result)};
 }
@@ -186,8 +188,11 @@ DeviceSummary summarise_device(const DeviceRecord& device, const std::vector<Res
                            {"rate", Align::right},
                            {"of limit"},
                            {"vs best peer"},
+                           {"power", Align::right},
+                           {"per joule", Align::right},
                            {"check"},
                            {""}};
+  std::vector<const Result*> of_device;
   for (auto first = results.begin(); first != results.end();) {
     const auto last = std::find_if(
         first, results.end(), [&](const Result& other) { return !is_same_case(*first, other); });
@@ -198,6 +203,7 @@ DeviceSummary summarise_device(const DeviceRecord& device, const std::vector<Res
     const bool only_peers =
         std::ranges::all_of(all, [](const Result& result) { return result.role == Role::peer; });
     for (const Result& result : all) {
+      of_device.push_back(&result);
       if (only_peers || result.role != Role::peer) {
         summary.table.rows.push_back(row_of(result, all));
       }
@@ -206,6 +212,9 @@ DeviceSummary summarise_device(const DeviceRecord& device, const std::vector<Res
   }
   if (!device.error.empty()) {
     summary.notes.push_back("given up: " + device.error);
+  }
+  if (const std::string state = state_text(of_device); !state.empty()) {
+    summary.notes.push_back("sensors: " + state);
   }
   if (std::string peers = peers_note(results, device.id); !peers.empty()) {
     summary.notes.push_back(std::move(peers));

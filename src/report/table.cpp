@@ -15,13 +15,6 @@ std::size_t width_of(std::string_view text) {
       std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; }));
 }
 
-std::string painted(const std::string& text, Tone tone, Colour colour) {
-  constexpr std::array codes{"", "\x1b[32m", "\x1b[33m", "\x1b[1;31m"};
-  return colour == Colour::on && tone != Tone::plain
-             ? codes.at(static_cast<std::size_t>(tone)) + text + "\x1b[0m"
-             : text;
-}
-
 /// The heading and the rows, without the columns that are empty.
 Table with_heading_row(const Table& table) {
   Table used{.columns = {}, .rows = std::vector<std::vector<Cell>>(table.rows.size() + 1)};
@@ -40,6 +33,13 @@ Table with_heading_row(const Table& table) {
 }
 
 }  // namespace
+
+std::string painted(const std::string& text, Tone tone, Colour colour) {
+  constexpr std::array codes{"", "\x1b[32m", "\x1b[33m", "\x1b[1;31m"};
+  return colour == Colour::on && tone != Tone::plain
+             ? codes.at(static_cast<std::size_t>(tone)) + text + "\x1b[0m"
+             : text;
+}
 
 std::string render_text(const Table& table, Colour colour) {
   const Table used = with_heading_row(table);

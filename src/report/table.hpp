@@ -26,6 +26,8 @@ struct Table {
   std::vector<std::vector<Cell>> rows;
 };
 
+[[nodiscard]] std::string painted(const std::string& text, Tone tone, Colour colour);
+
 /// Aligned columns, indented by two. Columns with no text in any row are left out.
 [[nodiscard]] std::string render_text(const Table& table, Colour colour);
 [[nodiscard]] std::string render_markdown(const Table& table);

@@ -1,5 +1,6 @@
 #include "report/terminal.hpp"
 
+#include "report/findings_text.hpp"
 #include "report/summary.hpp"
 #include "support/text.hpp"
 
@@ -24,6 +25,19 @@ std::string device_report(const DeviceRecord& device, const std::vector<Result>&
                           Colour colour) {
   const DeviceSummary summary = summarise_device(device, results);
   return device_heading(device) + render_text(summary.table, colour) + indented(summary.notes);
+}
+
+std::string findings_report(const Run& run, Colour colour) {
+  std::string text;
+  for (const FindingGroup& group : group_findings(run.findings)) {
+    const Tone concern = group.fails ? Tone::bad : Tone::warning;
+    for (const std::string& line : group.lines) {
+      text +=
+          "  " + painted(single_line(line), group.is_good ? Tone::good : concern, colour) + '\n';
+    }
+    text += group.advice.empty() ? "" : "    " + single_line(group.advice) + '\n';
+  }
+  return text.empty() ? "" : "\nFindings\n" + text;
 }
 
 }  // namespace peakline::detail

@@ -14,4 +14,7 @@ namespace peakline::detail {
 [[nodiscard]] std::string device_report(const DeviceRecord& device,
                                         const std::vector<Result>& results, Colour colour);
 
+/// Empty if there are none.
+[[nodiscard]] std::string findings_report(const Run& run, Colour colour);
+
 }  // namespace peakline::detail

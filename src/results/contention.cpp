@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "results/sensed.hpp"
+
 namespace peakline::detail {
 namespace {
 
@@ -19,13 +21,7 @@ void note_cpu_wait(Result& result, double share) {
 }
 
 double cpu_wait(const Result& result) {
-  const Value* noted = find(result.counters, cpu_wait_counter);
-  if (noted == nullptr || std::holds_alternative<std::string>(*noted)) {
-    return 0;
-  }
-  const auto* real = std::get_if<double>(noted);
-  const double share =
-      real != nullptr ? *real : static_cast<double>(std::get<std::int64_t>(*noted));
+  const double share = sensed::number(result.counters, cpu_wait_counter).value_or(0);
   return share > 0 ? std::min(share, 1.0) : 0;
 }
 

@@ -95,6 +95,18 @@ struct Source {
   std::vector<std::string> notes;  ///< what the file held that is not a result
 };
 
+/// Something that the user should know of a device or a node, said at the end of a run.
+struct Finding {
+  std::string kind;
+  std::string device;  ///< a device's id or a host; empty if it is about the whole run
+  std::string text;
+  std::string advice;
+  bool fails = false;  ///< the run exits with status 1
+};
+
+/// The one kind of finding that is good news.
+inline constexpr const char* passed_finding = "passed";
+
 struct Run {
   std::string id;
   std::string label;
@@ -106,6 +118,8 @@ struct Run {
   Fields system;
   std::vector<DeviceRecord> devices;
   std::vector<Result> results;
+  std::vector<Fields> nodes{};  ///< each one's system, in a run on several ranks
+  std::vector<Finding> findings{};
   Source source{};
   UnknownFields unknown{};
 };

@@ -1,9 +1,11 @@
 target_sources(peakline_harness PRIVATE
   results/changes.cpp
   results/contention.cpp
+  results/findings.cpp
   results/history.cpp
   results/record.cpp
   results/repeats.cpp
+  results/sensed.cpp
   results/statistics.cpp
   results/compare/compare_runs.cpp
   results/compare/comparison.cpp

@@ -10,6 +10,7 @@
 #include "runtime/cpu/host_memory.hpp"
 #include "runtime/cpu/topology.hpp"
 #include "support/files.hpp"
+#include "support/sysfs.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -48,6 +49,7 @@ std::vector<std::pair<std::string, std::string>> describe_machine() {
   utsname kernel{};
   uname(&kernel);
   const Topology& machine = topology();
+  const std::filesystem::path cpufreq = sysfs_root() / "devices/system/cpu/cpu0/cpufreq";
   std::vector<std::pair<std::string, std::string>> facts{
       {"host", kernel.nodename},
       {"cpu", machine.cpu_name},
@@ -56,7 +58,8 @@ std::vector<std::pair<std::string, std::string>> describe_machine() {
                    machine.cores, machine.hardware_threads, machine.numa_nodes)},
       {"threads_used", std::to_string(cpu::thread_count())},
       {"caches", describe_caches()},
-      {"governor", read_trimmed("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")},
+      {"governor", read_trimmed(cpufreq / "scaling_governor")},
+      {"energy_preference", read_trimmed(cpufreq / "energy_performance_preference")},
       {"board", firmware_fields("board_vendor", "board_name")},
       {"product", firmware_fields("sys_vendor", "product_name")},
       {"bios", firmware_fields("bios_vendor", "bios_version")},

@@ -1,9 +1,10 @@
 #include "runtime/nvidia.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <peakline/error.hpp>
+#include <utility>
 
 namespace peakline::detail {
 namespace {
@@ -26,35 +27,46 @@ constexpr auto throughputs = std::to_array<Throughput>({
 // Some toolkits have no nvml.h, so the few constants needed are stated here.
 constexpr int nvml_clock_sm = 1;
 constexpr int nvml_clock_memory = 2;
-constexpr unsigned long long power_cap = 0x4;
-constexpr unsigned long long hardware_slowdown = 0x8;
-constexpr unsigned long long software_thermal = 0x20;
-constexpr unsigned long long hardware_thermal = 0x40;
-constexpr unsigned long long power_brake = 0x80;
+constexpr int nvml_die_temperature = 0;
+constexpr int nvml_corrected = 0;
+constexpr int nvml_uncorrected = 1;
+constexpr int nvml_since_driver_load = 0;
+constexpr int nvml_success = 0;
+constexpr int nvml_function_not_found = 13;
+constexpr int nvml_insufficient_size = 7;
+
+constexpr auto nvml_throttle_bits = std::to_array<std::pair<std::uint64_t, const char*>>({
+    {0x4, "power_cap"},
+    {0x8, "hardware_slowdown"},
+    {0x20 | 0x40, "thermal"},
+    {0x80, "power_brake"},
+});
 
 template <class... Arguments>
-bool call_in(void* library, const char* name, Arguments... arguments) {
-  void* function = library != nullptr ? dlsym(library, name) : nullptr;
-  return function != nullptr &&
-         reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
+int call_nvml(const SharedLibrary* nvml, const char* name, Arguments... arguments) {
+  auto* const function = nvml != nullptr ? nvml->function_if_any<int(Arguments...)>(name) : nullptr;
+  return function != nullptr ? function(arguments...) : nvml_function_not_found;
 }
 
-void* nvml_library() {
-  static void* const library = [] {
-    void* loaded = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
-    return call_in(loaded, "nvmlInit_v2") ? loaded : nullptr;
+/// Null where there is no driver.
+const SharedLibrary* drivers_nvml() {
+  static const SharedLibrary* const started = []() -> const SharedLibrary* {
+    try {
+      static const SharedLibrary nvml("NVML", {"libnvidia-ml.so.1"});
+      return call_nvml(&nvml, "nvmlInit_v2") == nvml_success ? &nvml : nullptr;
+    } catch (const Unsupported&) {
+      return nullptr;
+    }
   }();
-  return library;
+  return started;
 }
 
-template <class... Arguments>
-bool nvml(const char* name, Arguments... arguments) {
-  return call_in(nvml_library(), name, arguments...);
+NvmlDevice::Reading hertz_of(std::optional<unsigned> megahertz) {
+  return megahertz ? NvmlDevice::Reading(std::int64_t{1'000'000} * *megahertz) : std::nullopt;
 }
 
-double highest_clock_hz(void* device, int clock) {
-  unsigned megahertz = 0;
-  return nvml("nvmlDeviceGetMaxClockInfo", device, clock, &megahertz) ? 1e6 * megahertz : 0;
+NvmlDevice::Reading watts_of(std::optional<unsigned> milliwatts) {
+  return milliwatts ? NvmlDevice::Reading(*milliwatts / 1000) : std::nullopt;
 }
 
 }  // namespace
@@ -82,35 +94,104 @@ void rate_nvidia_gpu(DeviceInfo& info, unsigned major, unsigned minor, unsigned 
 }
 
 std::optional<NvmlDevice> NvmlDevice::find(const std::string& uuid) {
+  return uuid.starts_with("GPU-") ? find(uuid, drivers_nvml()) : std::nullopt;
+}
+
+std::optional<NvmlDevice> NvmlDevice::find(const std::string& uuid, const SharedLibrary* nvml) {
   void* handle = nullptr;
-  if (uuid.starts_with("GPU-") && nvml("nvmlDeviceGetHandleByUUID", uuid.c_str(), &handle)) {
-    return NvmlDevice(handle);
+  if (call_nvml(nvml, "nvmlDeviceGetHandleByUUID", uuid.c_str(), &handle) != nvml_success) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  return NvmlDevice(nvml, handle);
 }
 
 std::string NvmlDevice::driver_version() {
   std::array<char, 96> text{};
-  nvml("nvmlSystemGetDriverVersion", text.data(), static_cast<unsigned>(text.size()));
+  call_nvml(drivers_nvml(), "nvmlSystemGetDriverVersion", text.data(),
+            static_cast<unsigned>(text.size()));
   return text.data();
 }
 
-double NvmlDevice::boost_clock_hz() const { return highest_clock_hz(handle_, nvml_clock_sm); }
-double NvmlDevice::memory_clock_hz() const { return highest_clock_hz(handle_, nvml_clock_memory); }
-
-unsigned NvmlDevice::bus_bits() const {
-  unsigned bits = 0;
-  nvml("nvmlDeviceGetMemoryBusWidth", handle_, &bits);
-  return bits;
+template <class Number, class... Arguments>
+std::optional<Number> NvmlDevice::read(const char* function, Arguments... arguments) const {
+  Number value = 0;
+  const int status = call_nvml(nvml_, function, handle_, arguments..., &value);
+  return status == nvml_success ? std::optional(value) : std::nullopt;
 }
 
-bool NvmlDevice::is_throttled() const {
-  unsigned long long reasons = 0;
-  if (!nvml("nvmlDeviceGetCurrentClocksEventReasons", handle_, &reasons)) {
-    nvml("nvmlDeviceGetCurrentClocksThrottleReasons", handle_, &reasons);  // before driver 535
+double NvmlDevice::boost_clock_hz() const {
+  return 1e6 * read<unsigned>("nvmlDeviceGetMaxClockInfo", nvml_clock_sm).value_or(0);
+}
+
+double NvmlDevice::memory_clock_hz() const {
+  return 1e6 * read<unsigned>("nvmlDeviceGetMaxClockInfo", nvml_clock_memory).value_or(0);
+}
+
+unsigned NvmlDevice::bus_bits() const {
+  return read<unsigned>("nvmlDeviceGetMemoryBusWidth").value_or(0);
+}
+
+NvmlDevice::Reading NvmlDevice::pcie_lanes() const {
+  return read<unsigned>("nvmlDeviceGetCurrPcieLinkWidth");
+}
+
+NvmlDevice::Reading NvmlDevice::pcie_most_lanes() const {
+  return read<unsigned>("nvmlDeviceGetMaxPcieLinkWidth");
+}
+
+NvmlDevice::Reading NvmlDevice::power_limit_watts() const {
+  return watts_of(read<unsigned>("nvmlDeviceGetEnforcedPowerLimit"));
+}
+
+NvmlDevice::Reading NvmlDevice::default_power_limit_watts() const {
+  return watts_of(read<unsigned>("nvmlDeviceGetPowerManagementDefaultLimit"));
+}
+
+NvmlDevice::Reading NvmlDevice::present_core_clock_hz() const {
+  return hertz_of(read<unsigned>("nvmlDeviceGetClockInfo", nvml_clock_sm));
+}
+
+NvmlDevice::Reading NvmlDevice::present_memory_clock_hz() const {
+  return hertz_of(read<unsigned>("nvmlDeviceGetClockInfo", nvml_clock_memory));
+}
+
+NvmlDevice::Reading NvmlDevice::celsius() const {
+  return read<unsigned>("nvmlDeviceGetTemperature", nvml_die_temperature);
+}
+
+NvmlDevice::Reading NvmlDevice::compute_processes() const {
+  unsigned count = 0;
+  void* const no_room = nullptr;  // so only the count comes back
+  const int status =
+      call_nvml(nvml_, "nvmlDeviceGetComputeRunningProcesses_v3", handle_, &count, no_room);
+  return status == nvml_success || status == nvml_insufficient_size ? Reading(count) : std::nullopt;
+}
+
+std::optional<std::uint64_t> NvmlDevice::millijoules() const {
+  return read<std::uint64_t>("nvmlDeviceGetTotalEnergyConsumption");
+}
+
+NvmlDevice::Reading NvmlDevice::corrected_errors() const {
+  return read<std::int64_t>("nvmlDeviceGetTotalEccErrors", nvml_corrected, nvml_since_driver_load);
+}
+
+NvmlDevice::Reading NvmlDevice::uncorrected_errors() const {
+  return read<std::int64_t>("nvmlDeviceGetTotalEccErrors", nvml_uncorrected,
+                            nvml_since_driver_load);
+}
+
+std::vector<std::string> NvmlDevice::throttle_reasons() const {
+  auto raised = read<std::uint64_t>("nvmlDeviceGetCurrentClocksEventReasons");
+  if (!raised) {
+    raised = read<std::uint64_t>("nvmlDeviceGetCurrentClocksThrottleReasons");  // before driver 535
   }
-  return (reasons &
-          (power_cap | hardware_slowdown | software_thermal | hardware_thermal | power_brake)) != 0;
+  std::vector<std::string> reasons;
+  for (const auto& [bits, name] : nvml_throttle_bits) {
+    if ((raised.value_or(0) & bits) != 0) {
+      reasons.emplace_back(name);
+    }
+  }
+  return reasons;
 }
 
 }  // namespace peakline::detail

@@ -62,9 +62,12 @@ Outcome run_program(const std::string& arguments, const std::string& prefix) {
           .errors = detail::read_trimmed(folder / "errors")};
 }
 
+fs::path built_file(const std::string& name) {
+  return (fs::exists(own_folder() / "lib") ? own_folder() : own_folder().parent_path()) / name;
+}
+
 std::string load(const std::string& module) {
-  const fs::path top = fs::exists(own_folder() / "lib") ? own_folder() : own_folder().parent_path();
-  return fmt::format(" --load '{}' ", (top / module).string());
+  return fmt::format(" --load '{}' ", built_file(module).string());
 }
 
 }  // namespace peakline::test

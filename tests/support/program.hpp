@@ -40,7 +40,10 @@ struct Outcome {
 /// Runs `PREFIX peakline ARGUMENTS` in the shell, with the program that lies beside the tests.
 [[nodiscard]] Outcome run_program(const std::string& arguments, const std::string& prefix = "");
 
-/// "--load PATH" for a module given from the top of the build folder or the bundle.
+/// A path from the top of the build folder or the bundle.
+[[nodiscard]] std::filesystem::path built_file(const std::string& name);
+
+/// "--load PATH" for a built module.
 [[nodiscard]] std::string load(const std::string& module);
 
 }  // namespace peakline::test

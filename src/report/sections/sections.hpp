@@ -29,6 +29,9 @@ inline constexpr const char* problems = "problems";
 [[nodiscard]] Chapter machines_chapter(const Survey& survey);
 [[nodiscard]] Chapter benchmarks_chapter(const Survey& survey);
 
+/// It has no blocks if no energy was measured.
+[[nodiscard]] Chapter energy_chapter(const Survey& survey);
+
 /// It has no blocks if nothing went wrong.
 [[nodiscard]] Chapter problems_chapter(const Survey& survey);
 

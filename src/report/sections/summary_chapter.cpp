@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "report/charts/charts.hpp"
+#include "report/findings_text.hpp"
 #include "report/sections/sections.hpp"
 #include "report/survey/groups.hpp"
 #include "report/survey/scores.hpp"
@@ -84,6 +85,25 @@ void add_check_findings(const Tally& tally, std::vector<Entry>& findings) {
     findings.push_back(words(counted(tally.flagged, "figure") + " to treat with care.",
                              "Each is marked with the cause, such as throttled or contended.",
                              Mark::warning));
+  }
+}
+
+/// Of each set-up's newest run: what an older one found may have been put right.
+void add_run_findings(const Survey& survey, std::vector<Entry>& findings) {
+  for (const Run* run : survey.runs) {
+    if (!survey.setups.empty() && std::ranges::count(survey.setups, run, &Setup::run) == 0) {
+      continue;
+    }
+    const std::string origin =
+        survey.runs.size() > 1 ? dotted({run->label, host_of(*run), day_of(*run)}) : "";
+    for (const FindingGroup& group : group_findings(run->findings)) {
+      const Mark concern = group.fails ? Mark::bad : Mark::warning;
+      for (const std::string& line : group.lines) {
+        const bool is_last = &line == &group.lines.back();
+        findings.push_back(words(line + '.', dotted({origin, is_last ? group.advice : ""}),
+                                 group.is_good ? Mark::good : concern));
+      }
+    }
   }
 }
 
@@ -206,6 +226,7 @@ Chapter summary_chapter(const Survey& survey, const Ranking& ranking, std::vecto
     std::ranges::copy(duels_of(topic), std::back_inserter(duels));
   }
   const Tally tally = tally_of(survey);
+  add_run_findings(survey, findings);
   if (!ranking.ranks.empty()) {
     add_rank_findings(survey, ranking, findings);
   }

@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include "report/sections/sections.hpp"
+#include "report/sensor_text.hpp"
 #include "report/summary.hpp"
 #include "report/survey/scores.hpp"
 #include "report/survey/wording.hpp"
@@ -49,7 +50,7 @@ Grid results_table(const Survey& survey, const Topic& topic) {
   grid.headings = {words("Case"),  words("Device"),   words("Implementation"),
                    words("Time"),  words("Rate"),     words("Error"),
                    words("N"),     words("Of limit"), words("Against the best peer"),
-                   words("Check"), words("Remarks")};
+                   words("Check"), words("Sensors"),  words("Remarks")};
   for (const CaseReadings& readings : topic.cases) {
     for (const Reading& reading : readings.standing) {
       const Result& result = *reading.result;
@@ -60,6 +61,7 @@ Grid results_table(const Survey& survey, const Topic& topic) {
            time_entry(result), rate_entry(result), error_entry(reading, readings.measure),
            count_entry(sample_count(result)), limit_entry(result),
            duel_entry(duel_of(topic, readings, reading)), check_entry(result),
+           words(dotted({power_text(result), state_text({&result})})),
            words(dotted(
                {result.reason, flags_text(result), result.remark, to_text(result.annotations)}))});
     }

@@ -41,6 +41,15 @@ Json rate_to_json(const Rate& rate) {
   return json;
 }
 
+Json finding_to_json(const Finding& finding) {
+  Json json{{"kind", finding.kind}};
+  put_unless_empty(json, "device", finding.device);
+  json["text"] = finding.text;
+  put_unless_empty(json, "advice", finding.advice);
+  json["fails"] = finding.fails;
+  return json;
+}
+
 /// A value that is neither a number nor a string is held as its JSON text.
 bool is_text_of(const Json& text, const Json& value) {
   return text.is_string() && !value.is_string() && text == value.dump();
@@ -168,6 +177,12 @@ void to_json(Json& json, const Run& run) {
   if (!run.source.format.empty()) {
     json["source"] = {{"format", run.source.format}, {"file", run.source.file}};
     put_unless_empty(json["source"], "notes", run.source.notes);
+  }
+  for (const Fields& node : run.nodes) {
+    json["nodes"].push_back(fields_to_json(node));
+  }
+  for (const Finding& finding : run.findings) {
+    json["findings"].push_back(finding_to_json(finding));
   }
   json["devices"] = run.devices;
   json["results"] = run.results;

@@ -135,6 +135,12 @@ DeviceRecord device_from(const JsonView& json) {
   return device;
 }
 
+/// Anything else is a script's own field of that name.
+std::vector<JsonView> objects_in(const JsonView& json) {
+  std::vector<JsonView> items = json.is_list() ? json.items() : std::vector<JsonView>();
+  return std::ranges::all_of(items, &JsonView::is_object) ? items : std::vector<JsonView>();
+}
+
 Run run_from(const JsonView& json) {
   Run run;
   run.id = json["id"].text();
@@ -149,6 +155,16 @@ Run run_from(const JsonView& json) {
     run.source = {.format = source["format"].text(),
                   .file = source["file"].text(),
                   .notes = texts_from(source["notes"])};
+  }
+  for (const JsonView& node : objects_in(json["nodes"])) {
+    run.nodes.push_back(node.fields());
+  }
+  for (const JsonView& finding : objects_in(json["findings"])) {
+    run.findings.push_back({.kind = finding["kind"].text(),
+                            .device = finding["device"].text(),
+                            .text = finding["text"].text(),
+                            .advice = finding["advice"].text(),
+                            .fails = finding["fails"].flag()});
   }
   run.unknown = unknown_fields(run, json.json());
   for (const JsonView& device : json["devices"].items()) {
