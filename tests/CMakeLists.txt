@@ -4,7 +4,7 @@ include(GoogleTest)
 
 include_directories(. ${PROJECT_SOURCE_DIR}/suite)
 
-foreach(module IN ITEMS alloc_faults faults mock_nvml outdated paced ray_faults sort_faults streaming_faults)
+foreach(module IN ITEMS alloc_faults faults fft_faults mock_nvml outdated paced ray_faults sort_faults streaming_faults)
   peakline_add_module(${module} test_modules modules/${module}.cpp)
 endforeach()
 
@@ -17,6 +17,7 @@ add_executable(peakline_tests
   cli/alloc_ladder_test.cpp
   cli/exchange_test.cpp
   cli/faults_test.cpp
+  cli/fft_suite_test.cpp
   cli/model_test.cpp
   cli/ray_suite_test.cpp
   cli/render_test.cpp

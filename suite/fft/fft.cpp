@@ -19,18 +19,33 @@ std::size_t batch_of(const Case& setup) {
 }
 
 std::vector<Value> default_lengths(const DeviceInfo& device, Effort effort) {
-  if (effort == Effort::full) {
-    return {8,    32,    128,   512,   1000,   1009,    2048,    4093,    4096,
-            6561, 16384, 32768, 65536, 100000, 1000003, 1 << 20, 1 << 22, 1 << 24};
-  }
-  if (effort == Effort::quick || device.is_cpu) {
+  if (effort == Effort::quick) {
     return {512};
   }
-  return {512, 1000, 4093, 65536};
+  if (effort == Effort::normal) {
+    return {512, 1000, 4093, 65536};
+  }
+  std::vector<Value> lengths{8,    32,   128,   512,   1000,  1009,   2048,   4093,
+                             4096, 6561, 16384, 32768, 65536, 100000, 1 << 20};
+  if (!device.is_cpu) {  // FFTW would take minutes to plan these
+    lengths.insert(lengths.end(), {1000003, 1 << 22, 1 << 24});
+  }
+  return lengths;
 }
 
 std::vector<Value> default_points(const DeviceInfo& device, Effort effort) {
-  return {effort == Effort::quick && device.is_cpu ? 1 << 18 : 1 << 25};
+  if (effort == Effort::quick) {
+    return {device.is_cpu ? 1 << 18 : 1 << 22};
+  }
+  return {1 << 25};
+}
+
+/// OpenCL compiles each length, and FFTW measures plans for it.
+CaseList brief_fft_cases(const DeviceInfo& device, Effort /*effort*/) {
+  if (device.backend == Backend::cuda) {
+    return {{"f32", 512}, {"f32", 4093}, {"f32", 65536}};
+  }
+  return {{"f32", 512}};
 }
 
 }  // namespace
@@ -78,6 +93,7 @@ void register_fft(Registry& registry) {
   registry.benchmark<Fft>("fft", FftTypes{})
       .summary("A batch of one-dimensional complex Fourier transforms")
       .counts("one of a transform's 5 N log2 N flops", "FLOP/s")
+      .brief_cases(brief_fft_cases)
       .axis(Axis::powers_of_two("length").within(1, longest_fft).defaults(default_lengths))
       .axis(Axis::powers_of_two("points").within(1, 0x1p58).defaults(default_points))
       .axis(Axis::choices("direction", {"forward", "inverse"}).defaults(Effort::full, {"forward"}))

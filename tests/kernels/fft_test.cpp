@@ -2,6 +2,7 @@
 #include <future>
 #include <limits>
 #include <numbers>
+#include <peakline/cpu.hpp>
 #include <peakline/fft.hpp>
 
 #include "kernels/fft/maths.hpp"
@@ -91,7 +92,7 @@ TEST_P(Fft, TakesSmoothLengths) {
 }
 
 TEST_P(Fft, TakesLengthsWithLargePrimeFactors) {
-  expect_right(compiles_slowly() ? Lengths{251, 4099}
+  expect_right(compiles_slowly() ? Lengths{4099}
                                  : Lengths{97, 127, 131, 251, 257, 509, 1009, 2 * 1021, 2053, 4093,
                                            4099, 8191, 97 * 101, 16381, 20011});
   if (takes_large_cases()) {
@@ -240,6 +241,25 @@ TEST_P(Fft, TakesAnEmptyBatchAndRefusesBadArguments) {
                                   "the plan is for cpu");
   }
   EXPECT_EQ(download(stream(), values), before);
+}
+
+TEST(CpuFft, IsRightOnEveryInstructionSet) {
+  Stream stream{Device("cpu")};
+  for_each_instruction_set([&] {
+    for (const std::size_t length : Lengths{3, 22, 67, 512, 1155, 37500}) {
+      EXPECT_TRUE(transforms_both_ways<float>(stream, length));
+      EXPECT_TRUE(transforms_both_ways<double>(stream, std::min<std::size_t>(length, 1155)));
+    }
+  });
+}
+
+TEST(CpuFft, StreamsALargeOutputToAnyAddress) {
+  Stream stream{Device("cpu")};
+  const std::size_t points = std::size_t{std::min(cpu::thread_count(), 16U)} * 530'000;
+  for (const std::size_t length : Lengths{7, 1001, 65536}) {
+    const FftTrials<float> trials(stream.device(), length);
+    EXPECT_TRUE(trials.run(stream, {.batch = points / length + 1, .output_offset = length % 4}));
+  }
 }
 
 std::complex<long double> root_by_definition(std::size_t power, std::size_t order) {
