@@ -4,7 +4,7 @@ include(GoogleTest)
 
 include_directories(. ${PROJECT_SOURCE_DIR}/suite)
 
-foreach(module IN ITEMS alloc_faults faults fft_faults mock_nvml outdated paced ray_faults sort_faults streaming_faults)
+foreach(module IN ITEMS alloc_faults faults fft_faults lu_faults mock_nvml outdated paced ray_faults sort_faults streaming_faults)
   peakline_add_module(${module} test_modules modules/${module}.cpp)
 endforeach()
 
@@ -56,8 +56,11 @@ add_executable(peakline_tests
   kernels/top_k_test.cpp
   kernels/transform_reduce_test.cpp
   lu/lu_arguments_test.cpp
+  lu/lu_cpu_test.cpp
   lu/lu_factor_test.cpp
+  lu/lu_opencl_test.cpp
   lu/lu_solve_test.cpp
+  lu/lu_suite_test.cpp
   lu/trials.cpp
   report/command_test.cpp
   report/document_test.cpp

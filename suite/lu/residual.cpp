@@ -61,12 +61,12 @@ class LuJudge {
   /// Takes the next `count` columns, of which the first is column `first` of the batch.
   void take(const T* columns, std::size_t first, std::size_t count) {
     const std::size_t leading = output_->shape.leading;
-    cpu::parallel_for(count, [&](std::size_t begin, std::size_t end) {
+    share_columns(count, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
         take_lower(columns + i * leading, first + i);
       }
     });
-    cpu::parallel_for(count, [&](std::size_t begin, std::size_t end) {
+    share_columns(count, [&](std::size_t begin, std::size_t end) {
       std::vector<T> original(n_);
       double worst = 0;
       for (std::size_t i = begin; i < end; ++i) {
@@ -92,6 +92,16 @@ class LuJudge {
   }
 
  private:
+  void share_columns(std::size_t count,
+                     const std::function<void(std::size_t, std::size_t)>& body) const {
+    constexpr std::size_t elements_worth_threads = std::size_t{1} << 20U;
+    if (count * n_ < elements_worth_threads) {
+      body(0, count);
+    } else {
+      cpu::parallel_for(count, body);
+    }
+  }
+
   void take_lower(const T* column, std::size_t index) {
     const std::size_t j = index % n_;
     Extended sum = x_[j];

@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
+#include <thread>
 #include <vector>
 
 #include "kernels/lu/cpu/panel_inl.hpp"
@@ -33,22 +35,32 @@ class TeamFactoring {
         strips_(triangle_ + packed_triangle_size(depth_)),
         panel_packs_(strips_ + threads_ * strips_size(), left_share(depth_)) {}
 
+  /// Threads take the tasks in order, and wait only for tasks that others are already running.
   void run() const {
-    std::vector<Stretch> panels{{0, std::min(lu_tuning::first_panel, depth_)}};
-    factor_columns(job_, panels.back(), panel_packs_);
-    while (panels.back().last < job_.n) {
-      const Stretch panel = panels.back();
-      panels.push_back(panel_after(panel));
-      pack(panel);
-      apply_and_look_ahead(panel, panels.back());
-    }
-    // Made last, all of a column's later swaps find it in the cache.
-    for_each_in_turn(panels.size(), [&](std::size_t index) {
-      swap_rows(job_, {panels[index].last, job_.n}, panels[index]);
+    const std::vector<Task> tasks = plan();
+    std::atomic<std::size_t> next = 0;
+    std::atomic<std::size_t> finished = 0;
+    run_team(threads_, [&](std::size_t thread, std::size_t /*threads*/) {
+      for (std::size_t index = next++; index < tasks.size(); index = next++) {
+        while (finished < tasks[index].phase_start) {
+          std::this_thread::yield();
+        }
+        perform(tasks[index], strips_ + thread * strips_size());
+        ++finished;
+      }
     });
   }
 
  private:
+  enum class Step : std::uint8_t { pack_triangle, pack_rows, look_ahead, apply, swap_left };
+
+  struct Task {
+    Step step;
+    Stretch panel;
+    Stretch share;            ///< rows to pack, or columns
+    std::size_t phase_start;  ///< the tasks before this one must have finished
+  };
+
   [[nodiscard]] std::size_t slivers_size() const {
     return round_up(job_.n, lu_tuning::block_rows) * depth_;
   }
@@ -74,18 +86,52 @@ class TeamFactoring {
     return {panel.last, panel.last + std::min({width, depth_, rest})};
   }
 
-  void pack(Stretch panel) const {
-    constexpr std::size_t task_rows = 2 * lu_tuning::block_rows;
-    const std::size_t rows = job_.n - panel.last;
-    for_each_in_turn(1 + divide_up(rows, task_rows), [&](std::size_t task) {
-      if (task == 0) {
-        pack_triangle(job_, panel, triangle_);
-        return;
+  [[nodiscard]] std::vector<Task> plan() const {
+    using namespace lu_tuning;
+    const std::size_t n = job_.n;
+    std::vector<Stretch> panels{{0, std::min(first_panel, depth_)}};
+    std::vector<Task> tasks{{Step::look_ahead, {0, 0}, panels.back(), 0}};
+    while (panels.back().last < n) {
+      const Stretch panel = panels.back();
+      const Stretch next = panels.emplace_back(panel_after(panel));
+      const std::size_t packing = tasks.size();
+      tasks.push_back({Step::pack_triangle, panel, {}, packing});
+      for (std::size_t row = panel.last; row < n; row += 2 * block_rows) {
+        tasks.push_back(
+            {Step::pack_rows, panel, {row, std::min(row + 2 * block_rows, n)}, packing});
       }
-      const std::size_t row = (task - 1) * task_rows;
-      pack_slivers(job_.a.from(panel.last + row, panel.first).as_const(),
-                   std::min(task_rows, rows - row), panel.size(), slivers_ + row * panel.size());
-    });
+      const std::size_t applying = tasks.size();
+      tasks.push_back({Step::look_ahead, panel, next, applying});
+      // Shares shrink towards the end, so that the threads finish together.
+      for (std::size_t j = next.last; j < n; j = tasks.back().share.last) {
+        const std::size_t fair = round_up(divide_up(n - j, threads_ + 1), tile_rows<T>);
+        tasks.push_back(
+            {Step::apply, panel, {j, std::min(j + std::min(fair, block_columns), n)}, applying});
+      }
+    }
+    // Made last, all of a column's later swaps find it in the cache.
+    const std::size_t swapping = tasks.size();
+    for (const Stretch& panel : panels) {
+      tasks.push_back({Step::swap_left, panel, panel, swapping});
+    }
+    return tasks;
+  }
+
+  void perform(const Task& task, T* strips) const {
+    const auto& [step, panel, share, phase_start] = task;
+    switch (step) {
+      case Step::pack_triangle: return pack_triangle(job_, panel, triangle_);
+      case Step::pack_rows:
+        return pack_slivers(job_.a.from(share.first, panel.first).as_const(), share.size(),
+                            panel.size(), slivers_ + (share.first - panel.last) * panel.size());
+      case Step::look_ahead:
+        if (panel.size() != 0) {
+          apply(panel, share, strips);
+        }
+        return factor_columns(job_, share, panel_packs_);
+      case Step::apply: return apply(panel, share, strips);
+      case Step::swap_left: return swap_rows(job_, {panel.last, job_.n}, share);
+    }
   }
 
   void apply(Stretch panel, Stretch columns, T* strips) const {
@@ -95,31 +141,6 @@ class TeamFactoring {
       subtract_packed<T>(job_.a.from(panel.last, j),
                          {job_.n - panel.last, block.size(), panel.size()}, slivers_, strips);
     }
-  }
-
-  /// Shares shrink towards the end, so that the threads finish together.
-  [[nodiscard]] Stretch claim(std::atomic<std::size_t>& unclaimed) const {
-    Stretch share{unclaimed, 0};
-    do {
-      const std::size_t rest = job_.n - share.first;
-      const std::size_t fair = round_up(divide_up(rest, threads_ + 1), tile_rows<T>);
-      share.last = share.first + std::min({fair, lu_tuning::block_columns, rest});
-    } while (!unclaimed.compare_exchange_weak(share.first, share.last));
-    return share;
-  }
-
-  void apply_and_look_ahead(Stretch panel, Stretch next) const {
-    std::atomic<std::size_t> unclaimed = next.last;
-    run_team(threads_, [&](std::size_t thread, std::size_t /*threads*/) {
-      T* const strips = strips_ + thread * strips_size();
-      if (thread == 0) {
-        apply(panel, next, strips);
-        factor_columns(job_, next, panel_packs_);
-      }
-      for (Stretch share = claim(unclaimed); share.size() != 0; share = claim(unclaimed)) {
-        apply(panel, share, strips);
-      }
-    });
   }
 
   Factoring<T> job_;
