@@ -10,8 +10,11 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(SQLite3 REQUIRED)
+if(NOT TARGET SQLite3::SQLite3) # its name from CMake 4.3 on
+  add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
+endif()
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(stb IMPORTED_TARGET stb) # for pictures alone, and conda-forge lacks it
 
 # The shared HDF5 brings 20 MiB of curl and TLS, so the static one is taken where there is one.
 pkg_check_modules(hdf5 REQUIRED IMPORTED_TARGET hdf5)

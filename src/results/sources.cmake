@@ -46,4 +46,4 @@ target_sources(peakline_harness PRIVATE
   results/store/schema.cpp
   results/store/store.cpp
   results/store/writing.cpp)
-target_link_libraries(peakline_harness PRIVATE pugixml::pugixml SQLite::SQLite3)
+target_link_libraries(peakline_harness PRIVATE pugixml::pugixml SQLite3::SQLite3)

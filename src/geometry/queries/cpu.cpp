@@ -161,8 +161,8 @@ namespace {
 HWY_EXPORT(answer_batch);
 HWY_EXPORT(answer_first);
 
-auto best_answer_batch() { return &HWY_DYNAMIC_DISPATCH(answer_batch); }
-auto best_answer_first() { return &HWY_DYNAMIC_DISPATCH(answer_first); }
+auto best_answer_batch() { return HWY_DYNAMIC_DISPATCH(answer_batch); }
+auto best_answer_first() { return HWY_DYNAMIC_DISPATCH(answer_first); }
 
 }  // namespace
 }  // namespace rays
