@@ -9,7 +9,7 @@ target_link_libraries(peakline_internal INTERFACE fmt::fmt)
 add_library(peakline SHARED)
 add_library(peakline::peakline ALIAS peakline)
 target_compile_features(peakline PUBLIC cxx_std_20)
-target_include_directories(peakline PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(peakline PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(peakline PRIVATE peakline_internal peakline_highway peakline_opencl
                       OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 

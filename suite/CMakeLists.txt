@@ -59,4 +59,6 @@ if(PEAKLINE_HAS_CUDA)
 endif()
 peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR} fft lu)
 
-add_subdirectory(peers)
+if(PEAKLINE_PEERS)
+  add_subdirectory(peers)
+endif()
