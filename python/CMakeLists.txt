@@ -27,6 +27,6 @@ set_target_properties(${support} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZ
 set(in_package COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS peakline_python DESTINATION . ${in_package})
 install(SCRIPT ${PROJECT_SOURCE_DIR}/cmake/ResolveLinks.cmake ${in_package})
-if(NOT SKBUILD) # which takes these by itself, and leaves them in place for `pip install -e`
+if(NOT SKBUILD) # scikit-build-core takes these by itself
   install(DIRECTORY peakline/ DESTINATION . ${in_package})
 endif()

@@ -15,6 +15,7 @@
 #include "harness/provenance.hpp"
 #include "native/bindings.hpp"
 #include "report/terminal.hpp"
+#include "results/findings.hpp"
 #include "results/formats/json.hpp"
 #include "results/store/store.hpp"
 
@@ -143,6 +144,13 @@ class PythonProblem {
   Work work_;
 };
 
+Axis axis_like(const std::string& name, const Value& value) {
+  if (std::holds_alternative<std::string>(value)) {
+    return Axis::strings(name);
+  }
+  return std::holds_alternative<double>(value) ? Axis::floats(name) : Axis::integers(name);
+}
+
 /// The plan's benchmark, and the peaks for its limits.
 detail::Catalog catalog_for(nb::handle plan, Backend backend) {
   detail::Catalog catalog = detail::load_modules({}).catalog;
@@ -151,10 +159,7 @@ detail::Catalog catalog_for(nb::handle plan, Backend backend) {
   Benchmark benchmark = registry.benchmark<PythonProblem>(field<std::string>(plan, "name"));
   benchmark.counts("an item", field<std::string>(plan, "unit"));
   for (const auto& [name, values] : field<Named<std::vector<Value>>>(plan, "axes")) {
-    Axis axis = std::holds_alternative<std::string>(values.front()) ? Axis::strings(name)
-                : std::holds_alternative<double>(values.front())    ? Axis::floats(name)
-                                                                    : Axis::integers(name);
-    benchmark.axis(axis.defaults(Effort::normal, values));
+    benchmark.axis(axis_like(name, values.front()).defaults(Effort::normal, values));
   }
   for (const auto& [role, group] : {std::pair(Role::own, "own"), std::pair(Role::peer, "peers")}) {
     for (const auto& [name, version] : field<Named<std::string>>(plan, group)) {
@@ -195,13 +200,15 @@ class MeasuredRun {
       run_.interrupted = true;
       std::rethrow_exception(stop.cause);
     }
+    run_.findings = detail::examine_devices(run_);
   }
 
   [[nodiscard]] bool has_results() const { return !run_.results.empty(); }
   [[nodiscard]] std::string json() const { return detail::write_json({run_}); }
 
   [[nodiscard]] std::string table() const {
-    return detail::device_report(run_.devices.at(0), run_.results, detail::Colour::off);
+    return detail::device_report(run_.devices.at(0), run_.results, detail::Colour::off) +
+           detail::findings_report(run_, detail::Colour::off);
   }
 
   [[nodiscard]] std::int64_t save(const std::string& store) const {

@@ -88,6 +88,7 @@ def benchmark(
 
     # The first job is made early, to learn the device.
     waiting = [_make_job(job, {axis: values[0] for axis, values in sweep})]
+    is_guessed = device is None
     if device is None:
         place = gpu_place_of(waiting[0])
         device = place.device if place else "cpu"
@@ -95,7 +96,8 @@ def benchmark(
         raise ValueError(f"device is {device!r}; it must be 'cpu' or such as 'cuda:0'")
 
     def set_up(values: list[tuple[str, Value]]) -> Case:
-        return Case(waiting.pop() if waiting else _make_job(job, dict(values)), calls, device, unit)
+        made = waiting.pop() if waiting else _make_job(job, dict(values))
+        return Case(made, calls, device, unit, is_device_guessed=is_guessed)
 
     plan = Plan(
         name=name,

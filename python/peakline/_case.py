@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from peakline._mismatch import find_mismatch
-from peakline._places import Place, Shape, place_if_array
+from peakline._places import Place, Shape, is_gpu_in_use, place_if_array
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -72,7 +72,13 @@ class Case:
     """The extension calls these methods, in the order of docs/method.md."""
 
     def __init__(
-        self, job: Job, calls: Mapping[str, Callable[..., object]], device: str, unit: str
+        self,
+        job: Job,
+        calls: Mapping[str, Callable[..., object]],
+        device: str,
+        unit: str,
+        *,
+        is_device_guessed: bool,
     ) -> None:
         self.job = job
         self.amount = {
@@ -84,7 +90,7 @@ class Case:
             raise ValueError(f"the Job states no work for a rate in {unit}")
         self._calls = calls
         self._device = device
-        self._require_on_device((job.args, job.outputs), "the job has")
+        self._is_device_guessed = is_device_guessed
         place = gpu_place_of(job)
         self.stream = place.stream() if place and place.device == device else 0
         self._returned_layouts: dict[tuple[str, Shape, str], Place] = {}
@@ -94,13 +100,8 @@ class Case:
     def prepare(self, name: str) -> None:
         self.restore()
         returned = self._calls[name](*self.job.args)
-        self._require_on_device(returned, "the call returned")
+        self._require_right_clock(returned)
         for place, array in arrays_in(returned):
-            if place.device != "cpu" and place.stream() != self.stream:
-                raise ValueError(
-                    "the call works on another stream than the one that is timed; "
-                    "pass its arrays in the Job's args, and let it use the current stream"
-                )
             self._returned_layouts[place.kind, tuple(array.shape), place.dtype(array)] = place
 
     def restore(self) -> None:
@@ -145,11 +146,18 @@ class Case:
                     spoiled.append(place.empty(shape, dtype))
                     _poison(place, spoiled[-1])
 
-    def _require_on_device(self, value: Any, subject: str) -> None:
-        """Another device's clock would see the launch of the work, and not the work."""
-        for place, _ in arrays_in(value):
-            if place.device not in (self._device, "cpu"):
-                raise ValueError(f"{subject} {place}, but the benchmark's device is {self._device}")
+    def _require_right_clock(self, returned: Any) -> None:
+        """Another device's clock, or another stream's, would not see the work."""
+        places = [place for place, _ in arrays_in((self.job.args, self.job.outputs, returned))]
+        if not places and self._is_device_guessed and is_gpu_in_use():
+            raise ValueError("no array shows where the call works, so name the benchmark's device")
+        for place in [place for place in places if place.device != "cpu"] or places:
+            if place.device != self._device:
+                raise ValueError(f"the call has {place}, but the device is {self._device}")
+            if place.device != "cpu" and place.stream() != self.stream:
+                raise ValueError(
+                    f"the call has {place}, whose current stream is not the one that is timed"
+                )
 
 
 def _poison(place: Place, array: Any) -> None:

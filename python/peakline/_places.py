@@ -229,3 +229,8 @@ def place_of(*values: Any) -> Place:
         if place := place_if_array(value):
             return place
     return NumPyPlace()
+
+
+def is_gpu_in_use() -> bool:
+    torch = sys.modules.get("torch")
+    return "cupy" in sys.modules or bool(torch and torch.cuda.is_initialized())

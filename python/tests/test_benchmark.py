@@ -129,11 +129,17 @@ def test_a_store_that_fails_loses_nothing(store, monkeypatch):
     assert peakline.results(rescued) == list(rows.values())
 
 
-def test_work_on_a_gpu_is_not_timed_by_the_cpu(on_gpu):
+def test_work_is_not_timed_by_another_devices_clock(on_gpu):
     x = on_gpu(X)
-    row = measure(lambda: x + x, peakline.Job(expected=2 * X))["python"]
-    assert row["status"] == "failed"
-    assert "the benchmark's device is cpu" in row["reason"]
+
+    def refusal(call, job, **options):
+        return measure({"call": call}, job, **options)["call"]["reason"]
+
+    assert "but the device is cpu" in refusal(lambda: x + x, peakline.Job(expected=2 * X))
+    assert "device is cuda:0" in refusal(X.copy, peakline.Job(expected=X), device="cuda:0")
+    assert "name the benchmark's device" in refusal(
+        lambda: x.__iadd__(0).size, peakline.Job(check=bool)
+    )
 
 
 def test_the_current_stream_is_timed(torch):
