@@ -58,14 +58,14 @@ def benchmark(
     samples: int | None = None,
     max_time: float | None = None,
     label: str = "",
-    store: str | os.PathLike[str] | bool = True,
+    store: str | os.PathLike[str] | bool | None = None,
     quiet: bool = False,
 ) -> list[Row]:
     """Checks and times `call(*job.args)` beside its peers, prints the table and stores the run.
 
     `call` is one function, or several by name. `job` is a Job, or a function that makes one from
     the axes' values as keywords, for each combination of them. `device` is by default that of the
-    first job's arrays. `store` is a file, True for the usual one or False for none.
+    first job's arrays. `store` is a file, False for none, or by default the usual one.
 
     Returns a row for each result, as `results` does. A wrong answer or an exception in a call
     gives a row with that status and no figure.
@@ -82,7 +82,9 @@ def benchmark(
     if isinstance(job, Job) and cases > 1:
         raise ValueError("the axes give several cases, so job must be a function that makes a Job")
 
-    store_path = None if store is False else "" if store is True else os.fspath(store)
+    store_path = (
+        None if store is False else "" if store is None or store is True else os.fspath(store)
+    )
     if store_path:
         _native.require_writable(store_path)
 

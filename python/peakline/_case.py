@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+from peakline._arguments import require_one_of
 from peakline._mismatch import find_mismatch
 from peakline._places import Place, Shape, is_gpu_in_use, place_if_array
 
@@ -38,7 +39,7 @@ class Job:
     """Each input once, whatever the algorithm really moves. With the next two it sets the limit."""
     bytes_written: float = 0
     flops: float = 0
-    flop_type: str = "f32"
+    flop_type: Literal["f16", "f32", "f64"] = "f32"
     suits_matrix_units: bool = False
     """Makes `peak.gemm` the limit of the flops, where it is higher than `peak.fma`."""
 
@@ -49,6 +50,7 @@ class Job:
             )
         if not isinstance(self.args, tuple | list):
             raise TypeError("a Job's args must be a tuple; for one argument, write args=(x,)")
+        require_one_of(self.flop_type, "a Job's flop_type", ("f16", "f32", "f64"))
         for name in ("rtol", "atol", "items", "bytes_read", "bytes_written", "flops"):
             if not 0 <= getattr(self, name) < math.inf:
                 raise ValueError(f"a Job's {name} must be finite and not negative")
