@@ -37,7 +37,7 @@ add_library(peakline_main STATIC cli/benchmark_main.cpp)
 add_library(peakline::main ALIAS peakline_main)
 target_link_libraries(peakline_main PUBLIC peakline_harness PRIVATE peakline_commands)
 
-foreach(folder IN ITEMS support runtime kernels geometry/model geometry/queries geometry/render
+foreach(folder IN ITEMS support runtime tuning kernels geometry/model geometry/queries geometry/render
                         results harness report cli)
   include(${folder}/sources.cmake)
 endforeach()

@@ -1,5 +1,6 @@
 target_sources(peakline PRIVATE
   support/csv_reader.cpp
+  support/data_folder.cpp
   support/files.cpp
   support/lines.cpp
   support/local_number.cpp

@@ -113,10 +113,11 @@ using OpenClReduce = Reduce;
 INSTANTIATE_TEST_SUITE_P(On, OpenClReduce, testing::Values("opencl:0"), back_end_name);
 
 TEST_P(OpenClReduce, MatchesTheReferenceInOtherShapes) {
-  // The second has tiles so small that the partial results take several rounds.
+  // The second has tiles so small that the partial results take several rounds, and a group whose
+  // size is no power of 16.
   for (const detail::OpenClShape& shape :
        {device().info().is_cpu ? detail::gpu_shape : detail::cpu_shape,
-        detail::OpenClShape{.group_size = 16, .rows = 1, .vector_bytes = 16}}) {
+        detail::OpenClShape{.group_size = 32, .rows = 1, .vector_bytes = 16}}) {
     for (const std::size_t size : edge_sizes<int>()) {
       const auto values = exact_values<int>(size);
       const auto input = on_device(values);

@@ -15,7 +15,8 @@ void transform_reduce(Stream& stream, Span<In> input, Span<T> output, Transform 
                       const std::type_identity_t<T>& identity) {
   detail::require_cuda("reduce", stream, {input.bytes()});
   detail::require_single("reduce", stream, output.bytes(), sizeof(T), {input.bytes()});
-  detail::launch_transform_reduce(stream, output, transform, op, identity, Span<const In>(input));
+  detail::launch_transform_reduce(stream, {}, output, transform, op, identity,
+                                  Span<const In>(input));
 }
 
 /// The same for the elements themselves.

@@ -93,13 +93,14 @@ void answer_cuda(Stream& stream, const SceneData& scene, const BatchCall& call) 
   CudaStream& cuda = CudaStream::of(stream);
   const CurrentDevice current(cuda.traits().ordinal);
   const rays::Batch batch = call.with_pointers();
+  const Binning binning = binning_for(tuned_for(stream, call), call.count);
   for_each_gpu_piece(call.count, [&](std::size_t first, std::uint32_t count) {
     std::shared_ptr<void> memory;
     const std::uint32_t* order = nullptr;
-    if (const std::size_t words = OrderScratch::words_for(count); words != 0) {
+    if (const std::size_t words = OrderScratch::words_for(count, binning); words != 0) {
       memory = cuda.scratch(words * sizeof(std::uint32_t)).memory;
-      const OrderScratch scratch(cuda_span(static_cast<std::uint32_t*>(memory.get()), words),
-                                 count);
+      const OrderScratch scratch(cuda_span(static_cast<std::uint32_t*>(memory.get()), words), count,
+                                 binning);
       rays::sort_into_bins(stream, scene.view, batch.inputs + first * call.width(), call.width(),
                            scratch);
       order = scratch.order.data();

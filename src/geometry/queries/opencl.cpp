@@ -11,8 +11,9 @@
 namespace peakline::detail {
 namespace {
 
-opencl::Grid grid_for(std::size_t count) {
-  constexpr std::size_t group_size = 128;
+constexpr unsigned usual_group_size = 128;
+
+opencl::Grid grid_for(std::size_t count, std::size_t group_size = usual_group_size) {
   return {.groups = divide_up(count, group_size), .group_size = group_size};
 }
 
@@ -55,20 +56,24 @@ void answer_opencl(Stream& stream, const SceneData& scene, const BatchCall& call
       fmt::format("-DReal={} -DQUERY={}", is_f32 ? "float" : "double", call.query));
   const Span<std::byte> facets(is_f32 ? scene.facets_f32.bytes() : scene.facets_f64.bytes());
   const rays::SceneView& view = scene.view;
+  const Tuned tuned = tuned_for(stream, call);
+  const Binning binning = binning_for(tuned, call.count);
+  const unsigned group_size = tuned.pick("group_size", usual_group_size, {32, 64, 128});
   for_each_gpu_piece(call.count, [&](std::size_t first, std::uint32_t count) {
     Span<std::uint32_t> order;
-    if (const std::size_t words = OrderScratch::words_for(count); words != 0) {
+    if (const std::size_t words = OrderScratch::words_for(count, binning); words != 0) {
       const OrderScratch scratch(OpenClStream::of(stream).outer_scratch<std::uint32_t>(words),
-                                 count);
+                                 count, binning);
       sort_into_bins(stream, view,
                      call.inputs.subspan(first * call.width(), std::size_t{count} * call.width()),
                      call.width(), scratch);
       order = scratch.order;
     }
-    launch_in_frame(kernel, stream, grid_for(count), view, scene.nodes, facets, scene.volumes,
-                    view.volume_count, scene.surfaces, view.surface_count, view.root_of_triangles,
-                    view.root_of_volumes, call.inputs, or_null(call.volume.each), call.volume.all,
-                    or_null(options.limits), options.limit, options.history, call.history_length(),
+    launch_in_frame(kernel, stream, grid_for(count, group_size), view, scene.nodes, facets,
+                    scene.volumes, view.volume_count, scene.surfaces, view.surface_count,
+                    view.root_of_triangles, view.root_of_volumes, call.inputs,
+                    or_null(call.volume.each), call.volume.all, or_null(options.limits),
+                    options.limit, options.history, call.history_length(),
                     static_cast<int>(options.orientation), Span<std::byte>(call.answers),
                     call.segments, call.segments_each(), std::uint64_t{first}, count, order);
   });

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "kernels/opencl/tile.hpp"
+#include "kernels/tuned_for.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -25,7 +26,8 @@ void arg_reduce(Stream& stream, ElementType type, const Bytes& input, const Byte
   if (device.backend() == Backend::cpu) {
     arg_reduce_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
-    arg_reduce_opencl(stream, call, shape_for(device.info()));
+    const Tuned tuned = tuned_for(stream, "arg_reduce", call.type, call.input);
+    arg_reduce_opencl(stream, call, shape_for(device.info(), tuned, Staging::none));
   } else if constexpr (built_with_cuda) {
     arg_reduce_cuda(stream, call);
   }

@@ -1,6 +1,7 @@
 #include <peakline/cuda/detail/reduce_kernel.cuh>
 
 #include "kernels/arg_reduce/arg_reduce.hpp"
+#include "kernels/tuned_for.hpp"
 
 namespace peakline::detail {
 
@@ -86,8 +87,9 @@ struct WriteWinner {
 }  // namespace
 
 void arg_reduce_cuda(Stream& stream, const ArgReduceCall& call) {
+  const Tuned tuned = tuned_for(stream, "arg_reduce", call.type, call.input);
   visit_arg_reduce(call, [&]<class T>(auto input, Span<T> value, auto index, Reorder<T> reorder) {
-    launch_reduce(stream, BestOfVector<T>{reorder}, BetterCandidate{},
+    launch_reduce(stream, tuned, BestOfVector<T>{reorder}, BetterCandidate{},
                   Candidate<RankOf<T>>{~std::uint64_t{0}, Min<RankOf<T>>::identity},
                   WriteWinner<T>{input.data(), value.data(), index.data(), reorder}, input);
   });

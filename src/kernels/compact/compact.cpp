@@ -5,6 +5,7 @@
 #include <peakline/copy.hpp>
 
 #include "kernels/opencl/tile.hpp"
+#include "kernels/tuned_for.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -56,7 +57,8 @@ void run_compact(Stream& stream, const CompactCall& call) {
   if (device.backend() == Backend::cpu) {
     compact_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
-    compact_opencl(stream, call, shape_for(device.info()));
+    const Tuned tuned = tuned_for(stream, "compact", call.type, call.input);
+    compact_opencl(stream, call, shape_for(device.info(), tuned, Staging::local));
   } else if constexpr (built_with_cuda) {
     compact_cuda(stream, call);
   }

@@ -1,17 +1,19 @@
 #include <peakline/cuda/detail/compact_kernel.cuh>
 
 #include "kernels/compact/compact.hpp"
+#include "kernels/tuned_for.hpp"
 
 namespace peakline::detail {
 
 void compact_cuda(Stream& stream, const CompactCall& call) {
+  const Tuned tuned = tuned_for(stream, "compact", call.type, call.input);
   const Span<std::uint64_t> count(call.count);
   visit_compact(call, [&]<class Run>(auto input, auto output, Run run) {
     if (call.by_flags()) {
       launch_compact(stream, input, ByFlags{Span<const std::uint8_t>(call.flags).data()}, output,
-                     count);
+                     count, tuned);
     } else {
-      launch_compact(stream, input, ByPredicate<Run>{run}, output, count);
+      launch_compact(stream, input, ByPredicate<Run>{run}, output, count, tuned);
     }
   });
 }

@@ -14,8 +14,12 @@ namespace peakline::detail {
 namespace {
 
 /// In place, a tile could overwrite one that has not been read. So the input passes through
-/// scratch memory, this many tiles at a time: 40 MiB on a GPU.
-constexpr std::size_t tiles_a_slab = 2048;
+/// scratch memory, this many tiles at a time: 40 MiB on a GPU, and no more with tuned tiles.
+std::size_t tiles_a_slab(const OpenClShape& shape) {
+  constexpr std::size_t most_tiles = 2048;
+  const OpenClShape& built_in = shape.group_size == 1 ? cpu_shape : gpu_shape;
+  return std::min(most_tiles, most_tiles * built_in.tile_bytes() / shape.tile_bytes());
+}
 
 /// Count each tile, scan the counts, then scatter: no work group waits for another.
 template <class T>
@@ -40,7 +44,7 @@ void compact_tiles(Stream& stream, const CompactCall& call, KeptRun<T> run,
   const bool is_staged = tiles > 1 && call.input.handle == call.output.handle &&
                          call.input.offset == call.output.offset;
   const std::size_t slab_size =
-      is_staged ? std::min(tiles, tiles_a_slab) * tile_size : input.size();
+      is_staged ? std::min(tiles, tiles_a_slab(shape)) * tile_size : input.size();
   const std::size_t slab_bytes = is_staged ? slab_size * sizeof(T) : 0;
   const auto scratch =
       OpenClStream::of(stream).outer_scratch<std::byte>(slab_bytes + tiles * sizeof(std::uint64_t));

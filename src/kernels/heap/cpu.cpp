@@ -7,6 +7,7 @@
 
 #include "kernels/heap/heap.hpp"
 #include "kernels/heap/plan.hpp"
+#include "kernels/tuned_for.hpp"
 #include "runtime/cpu/stream.hpp"
 #include "runtime/cpu/threads.hpp"
 
@@ -22,7 +23,7 @@ namespace peakline::detail::HWY_NAMESPACE {
 namespace {
 
 /// The parents of one task. Their children and grandchildren then fit any L2 of 256 KiB or more.
-constexpr std::size_t heap_task_bytes = std::size_t{16} << 10U;
+constexpr unsigned heap_task_kib = 16;
 constexpr std::size_t heap_prefetch_bytes = 2048;
 
 /// The first child under `end` that violates the heap, from `parent`'s on; else `end`.
@@ -50,8 +51,9 @@ std::size_t first_violation(const T* heap, std::size_t parent, std::size_t end,
 }
 
 template <class T>
-std::size_t heap_length(const T* heap, std::size_t count, Reorder<T> reorder) {
-  const HeapPlan plan(count, heap_task_bytes / sizeof(T));
+std::size_t heap_length(const T* heap, std::size_t count, Reorder<T> reorder,
+                        std::size_t task_bytes) {
+  const HeapPlan plan(count, task_bytes / sizeof(T));
   std::atomic<std::size_t> length = count;
   std::atomic<std::size_t> next_task = 0;
   constexpr std::size_t tasks_worth_a_thread = 4;
@@ -82,9 +84,11 @@ std::size_t heap_length(const T* heap, std::size_t count, Reorder<T> reorder) {
 
 }  // namespace
 
-void heap_on_target(CpuStream& /*stream*/, const HeapCall& call) {
+void heap_on_target(CpuStream& /*stream*/, const HeapCall& call, const Tuned& tuned) {
+  const std::size_t task_bytes =
+      std::size_t{1024} * tuned.pick("task_kib", heap_task_kib, {4, 16, 64, 256});
   visit_heap(call, [&](auto input, auto reorder) {
-    const std::size_t length = heap_length(input.data(), input.size(), reorder);
+    const std::size_t length = heap_length(input.data(), input.size(), reorder, task_bytes);
     if (call.wants_length) {
       *Span<std::uint64_t>(call.output).data() = length;
     } else {
@@ -102,7 +106,8 @@ namespace peakline::detail {
 HWY_EXPORT(heap_on_target);
 
 void heap_cpu(Stream& stream, const HeapCall& call) {
-  HWY_DYNAMIC_DISPATCH(heap_on_target)(CpuStream::of(stream), call);
+  HWY_DYNAMIC_DISPATCH(heap_on_target)(CpuStream::of(stream), call,
+                                       tuned_for(stream, "is_heap", call.type, call.input));
 }
 
 }  // namespace peakline::detail

@@ -1,6 +1,7 @@
 #include "kernels/heap/heap.hpp"
 
 #include "kernels/opencl/tile.hpp"
+#include "kernels/tuned_for.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -12,7 +13,8 @@ void run_heap(Stream& stream, const HeapCall& call) {
   if (device.backend() == Backend::cpu) {
     heap_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
-    heap_opencl(stream, call, shape_for(device.info()));
+    const Tuned tuned = tuned_for(stream, "is_heap", call.type, call.input);
+    heap_opencl(stream, call, shape_for(device.info(), tuned, Staging::none));
   } else if constexpr (built_with_cuda) {
     heap_cuda(stream, call);
   }

@@ -22,10 +22,12 @@ T reduce_lanes(Vector vector) {
 void reduce_group(T total, local T* totals, global T* results) {
   const uint item = get_local_id(0);
   // Sixteen to one at each step: barriers cost more than the extra reads.
-  for (uint active = GROUP_SIZE / 16; active > 0; active /= 16) {
+#pragma unroll
+  for (uint count = GROUP_SIZE; count > 1; count /= 16) {
+    const uint active = count < 16 ? 1 : count / 16;
     totals[item] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint i = 1; i < 16 && item < active; ++i) {
+    for (uint i = 1; i < count / active && item < active; ++i) {
       total = COMBINE(total, totals[item + i * active]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);

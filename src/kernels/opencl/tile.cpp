@@ -10,6 +10,18 @@
 
 namespace peakline::detail {
 
+OpenClShape shape_for(const DeviceInfo& device, const Tuned& tuned, Staging staging) {
+  if (device.is_cpu) {
+    return {.group_size = cpu_shape.group_size,
+            .rows = tuned.pick("rows", cpu_shape.rows, {256, 1024, 2048}),
+            .vector_bytes = cpu_shape.vector_bytes};
+  }
+  return {.group_size = tuned.pick("group_size", gpu_shape.group_size, {64, 128, 256}),
+          .rows = staging == Staging::local ? tuned.pick("rows", gpu_shape.rows, {3, 5, 7})
+                                            : tuned.pick("rows", gpu_shape.rows, {2, 5, 8, 16}),
+          .vector_bytes = gpu_shape.vector_bytes};
+}
+
 ElementType wrapping_type(ElementType type) {
   visit_element(type, [&]<class T>(T) { type = element_type_of<Wrapping<T>>(); });
   return type;

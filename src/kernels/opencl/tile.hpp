@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <peakline/detail/element.hpp>
+#include <peakline/detail/tuned.hpp>
 #include <peakline/device.hpp>
 #include <peakline/reduce.hpp>
 #include <string>
@@ -33,9 +35,11 @@ inline constexpr OpenClShape gpu_shape{.group_size = 256, .rows = 5, .vector_byt
 /// A CPU runs a work group on one thread, so one work item with a long loop suits it.
 inline constexpr OpenClShape cpu_shape{.group_size = 1, .rows = 1024, .vector_bytes = 64};
 
-[[nodiscard]] inline const OpenClShape& shape_for(const DeviceInfo& device) {
-  return device.is_cpu ? cpu_shape : gpu_shape;
-}
+/// Whether a kernel holds its tile in local memory, which limits the rows.
+enum class Staging : std::uint8_t { none, local };
+
+/// One of the two shapes above, as tuned.
+[[nodiscard]] OpenClShape shape_for(const DeviceInfo& device, const Tuned& tuned, Staging staging);
 
 /// The type in which sums are formed: integers are summed as unsigned, where overflow wraps.
 [[nodiscard]] ElementType wrapping_type(ElementType type);

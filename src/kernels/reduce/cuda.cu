@@ -2,6 +2,7 @@
 
 #include "kernels/bits.hpp"
 #include "kernels/reduce/reduce.hpp"
+#include "kernels/tuned_for.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -31,16 +32,17 @@ struct WriteReordered {
 }  // namespace
 
 void reduce_cuda(Stream& stream, const ReduceCall& call) {
+  const Tuned tuned = tuned_for_totals(stream, "reduce", call.type, call.result_type, call.input);
   if (call.op == ReduceOp::sum) {
     visit_sum_types(call.type, call.result_type, [&]<class T, class Total>(T, Total) {
-      launch_reduce(stream, SumOfVector<Total>{}, Sum<Total>{}, Total{0},
+      launch_reduce(stream, tuned, SumOfVector<Total>{}, Sum<Total>{}, Total{0},
                     WriteTo<Total>{Span<Total>(call.output).data()}, Span<const T>(call.input));
     });
     return;
   }
   visit_order(call.type, call.op == ReduceOp::max, [&]<class T>(Reorder<T> reorder) {
-    launch_reduce(stream, FoldEach<T, Reorder<T>, Min<T>>{reorder, {}}, Min<T>{}, Min<T>::identity,
-                  WriteReordered<T>{Span<T>(call.output).data(), reorder},
+    launch_reduce(stream, tuned, FoldEach<T, Reorder<T>, Min<T>>{reorder, {}}, Min<T>{},
+                  Min<T>::identity, WriteReordered<T>{Span<T>(call.output).data(), reorder},
                   Span<const T>(call.input));
   });
 }

@@ -1,6 +1,7 @@
 #include "kernels/reduce/reduce.hpp"
 
 #include "kernels/opencl/tile.hpp"
+#include "kernels/tuned_for.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -14,7 +15,8 @@ void run_reduce(Stream& stream, const ReduceCall& call) {
   if (device.backend() == Backend::cpu) {
     reduce_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
-    reduce_opencl(stream, call, shape_for(device.info()));
+    const Tuned tuned = tuned_for_totals(stream, "reduce", call.type, call.result_type, call.input);
+    reduce_opencl(stream, call, shape_for(device.info(), tuned, Staging::none));
   } else if constexpr (built_with_cuda) {
     reduce_cuda(stream, call);
   }

@@ -7,6 +7,7 @@
 
 #include "kernels/cpu/chunk_sums.hpp"
 #include "kernels/scan/scan.hpp"
+#include "kernels/tuned_for.hpp"
 #include "runtime/cpu/stream.hpp"
 #include "runtime/cpu/threads.hpp"
 #include "support/arithmetic.hpp"
@@ -23,7 +24,7 @@ namespace peakline::detail::HWY_NAMESPACE {
 namespace {
 
 /// A thread's three chunks in flight fit any L2 of 256 KiB or more.
-constexpr std::size_t chunk_bytes = std::size_t{64} << 10U;
+constexpr unsigned chunk_kib = 64;
 
 /// Lanes of under 32 bits cannot cross the 16-byte blocks of a vector.
 template <class T>
@@ -153,8 +154,8 @@ bool suits_streaming(const ScanCall& call, std::size_t cache_bytes) {
 /// Each thread sums a chunk two turns before it scans it. Memory is then read once, and the other
 /// threads' sums have had a turn to arrive.
 template <class T, class Stored>
-void scan_chunks(CpuStream& stream, Chunk<T, Stored> all) {
-  constexpr std::size_t size = chunk_bytes / sizeof(T);
+void scan_chunks(CpuStream& stream, Chunk<T, Stored> all, std::size_t chunk_bytes) {
+  const std::size_t size = chunk_bytes / sizeof(T);
   const std::size_t chunks = divide_up(all.count, size);
   ChunkSums<T> sums(stream.scratch<std::byte>(ChunkSums<T>::bytes_for(chunks)), chunks);
 
@@ -190,11 +191,14 @@ void scan_chunks(CpuStream& stream, Chunk<T, Stored> all) {
 
 }  // namespace
 
-void scan_on_target(CpuStream& stream, const ScanCall& call) {
+void scan_on_target(CpuStream& stream, const ScanCall& call, const Tuned& tuned) {
+  const std::size_t chunk_bytes =
+      std::size_t{1024} * tuned.pick("chunk_kib", chunk_kib, {16, 32, 64, 128, 256});
   const bool streaming = suits_streaming(call, stream.device().info().cache_bytes);
   visit_any_scan(call, [&]<class Stored, class T>(Span<const Stored> input, Span<T> output) {
     scan_chunks<T, Stored>(stream,
-                           {input.data(), output.data(), input.size(), call.inclusive, streaming});
+                           {input.data(), output.data(), input.size(), call.inclusive, streaming},
+                           chunk_bytes);
   });
 }
 
@@ -207,7 +211,9 @@ namespace peakline::detail {
 HWY_EXPORT(scan_on_target);
 
 void scan_cpu(Stream& stream, const ScanCall& call) {
-  HWY_DYNAMIC_DISPATCH(scan_on_target)(CpuStream::of(stream), call);
+  HWY_DYNAMIC_DISPATCH(scan_on_target)(
+      CpuStream::of(stream), call,
+      tuned_for_totals(stream, "scan", call.type, call.sum_type, call.input));
 }
 
 }  // namespace peakline::detail

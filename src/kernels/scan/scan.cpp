@@ -1,6 +1,7 @@
 #include "kernels/scan/scan.hpp"
 
 #include "kernels/opencl/tile.hpp"
+#include "kernels/tuned_for.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -15,7 +16,8 @@ void run_scan(Stream& stream, const ScanCall& call) {
   if (device.backend() == Backend::cpu) {
     scan_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
-    scan_opencl(stream, call, shape_for(device.info()));
+    const Tuned tuned = tuned_for_totals(stream, "scan", call.type, call.sum_type, call.input);
+    scan_opencl(stream, call, shape_for(device.info(), tuned, Staging::local));
   } else if constexpr (built_with_cuda) {
     scan_cuda(stream, call);
   }

@@ -7,6 +7,7 @@
 #include "kernels/sort/cpu_radix.hpp"
 #include "kernels/sort/cpu_skew.hpp"
 #include "kernels/sort/sort.hpp"
+#include "kernels/sort/tuned.hpp"
 #include "runtime/cpu/stream.hpp"
 #include "runtime/cpu/threads.hpp"
 #include "support/arithmetic.hpp"
@@ -15,7 +16,7 @@ namespace peakline::detail {
 namespace {
 
 /// A bucket of this size and its copy fit a core's second-level cache together.
-constexpr std::size_t cached_bytes = std::size_t{192} << 10U;
+constexpr unsigned cached_kib = 192;
 constexpr std::size_t least_for_two_passes = 2048;  // fewer do not repay the counters
 constexpr std::size_t most_to_insert = 24;
 
@@ -25,7 +26,6 @@ template <class Bits, class Value>
 class CpuSorter {
   using Array = Items<Bits, Value>;
   static constexpr std::size_t item_bytes = sizeof(Bits) + (Array::has_values ? sizeof(Value) : 0);
-  static constexpr std::size_t cached_items = cached_bytes / item_bytes;
 
   /// Places [first, first + count) of `home`, whose codes differ only in their last `bits` bits.
   struct Bucket {
@@ -38,10 +38,13 @@ class CpuSorter {
   };
 
  public:
-  CpuSorter(CpuStream& stream, KeyCode<Bits> code, Array output, std::size_t count)
+  CpuSorter(CpuStream& stream, KeyCode<Bits> code, Array output, std::size_t count,
+            const Tuned& tuned)
       : code_(code),
         output_(output),
         count_(count),
+        cached_items_(std::size_t{1024} *
+                      tuned.pick("cached_kib", cached_kib, {48, 96, 192, 384, 768}) / item_bytes),
         threads_(shares_of(count, cpu::thread_count())) {
     const std::size_t counts_bytes = threads_ * sizeof(DigitCounts);
     const std::size_t keys_bytes = round_up(count * sizeof(Bits), 64);
@@ -70,9 +73,9 @@ class CpuSorter {
 
   /// The leading digit of `varying` bits. Keys alone stop at cached buckets; pairs go on to single
   /// items, since the in-cache sort for keys is not stable.
-  static Digit leading_digit(std::size_t count, Bits varying) {
+  [[nodiscard]] Digit leading_digit(std::size_t count, Bits varying) const {
     const std::size_t wanted =
-        count <= cached_items && Array::has_values ? count / 2 : count / 4096;
+        count <= cached_items_ && Array::has_values ? count / 2 : count / 4096;
     const unsigned top = width_of(varying);
     const unsigned bits = std::min({top, std::max(width_of(wanted), 4U), widest_cpu_digit});
     return {.shift = top - bits, .bits = bits};
@@ -169,13 +172,13 @@ class CpuSorter {
 
   // NOLINTNEXTLINE(misc-no-recursion)
   void sort_alone(const Bucket& bucket) const {
-    const bool is_cached = bucket.count <= cached_items;
+    const bool is_cached = bucket.count <= cached_items_;
     if (bucket.count <= most_to_insert || bucket.bits == 0) {
       insert(bucket);
     } else if (is_cached && bucket.count >= least_for_two_passes &&
                bucket.bits <= 2 * widest_cpu_digit) {
       sort_in_two_passes(bucket);
-    } else if (!Array::has_values && (bucket.count <= 2 * cached_items || is_skewed(bucket))) {
+    } else if (!Array::has_values && (bucket.count <= 2 * cached_items_ || is_skewed(bucket))) {
       sort_by_vqsort(code_, bucket.items().keys, output_.keys + bucket.first, bucket.count);
     } else {
       DigitCounts counts;
@@ -215,6 +218,7 @@ class CpuSorter {
   KeyCode<Bits> code_;
   Array output_;
   std::size_t count_;
+  std::size_t cached_items_;
   std::size_t threads_;
   Array scratch_;
   DigitCounts* counts_ = nullptr;  ///< one for each thread
@@ -228,9 +232,9 @@ struct Opaque {
 
 template <class Bits, class Value>
 void sort_items(Stream& stream, KeyCode<Bits> code, const Bytes& input, const Bytes& output,
-                Value* values) {
+                Value* values, const Tuned& tuned) {
   const Span<Bits> sorted(output);
-  CpuSorter<Bits, Value>(CpuStream::of(stream), code, {sorted.data(), values}, sorted.size())
+  CpuSorter<Bits, Value>(CpuStream::of(stream), code, {sorted.data(), values}, sorted.size(), tuned)
       .sort({Span<Bits>(input).data(), values});
 }
 
@@ -238,16 +242,18 @@ void sort_items(Stream& stream, KeyCode<Bits> code, const Bytes& input, const By
 
 void sort_cpu(Stream& stream, const SortCall& call) {
   visit_key_code(call.type, call.order, [&](auto code) {
-    sort_items(stream, code, call.input, call.output, static_cast<NoValue*>(nullptr));
+    sort_items(stream, code, call.input, call.output, static_cast<NoValue*>(nullptr),
+               tuned_for(stream, call));
   });
 }
 
 void sort_pairs_cpu(Stream& stream, const SortPairsCall& call) {
+  const Tuned tuned = tuned_for(stream, call);
   visit_key_code(call.type, call.order, [&](auto code) {
     if (call.value_size == 4) {
-      sort_items(stream, code, call.keys, call.keys, Span<Opaque<4>>(call.values).data());
+      sort_items(stream, code, call.keys, call.keys, Span<Opaque<4>>(call.values).data(), tuned);
     } else {
-      sort_items(stream, code, call.keys, call.keys, Span<Opaque<8>>(call.values).data());
+      sort_items(stream, code, call.keys, call.keys, Span<Opaque<8>>(call.values).data(), tuned);
     }
   });
 }

@@ -1,5 +1,6 @@
 #include "kernels/sort/cuda/sort.cuh"
 #include "kernels/sort/sort.hpp"
+#include "kernels/sort/tuned.hpp"
 
 namespace peakline::detail {
 
@@ -10,7 +11,8 @@ void sort_cuda(Stream& stream, const SortCall& call) {
                                                 .output = {Span<Key>(call.output).data(), nullptr},
                                                 .count = call.count(),
                                                 .code = code,
-                                                .places = radix::all_places<Key>});
+                                                .places = radix::all_places<Key>},
+                tuned_for(stream, call));
   });
 }
 
@@ -18,7 +20,8 @@ void sort_pairs_cuda(Stream& stream, const SortPairsCall& call) {
   visit_key_code(call.type, call.order, [&]<class Key>(KeyCode<Key> code) {
     const auto sort_with = [&]<class Value>(Span<Value> values) {
       radix::sort_pairs_in_place<Key, Value>(
-          CudaStream::of(stream), {Span<Key>(call.keys).data(), values.data()}, call.count(), code);
+          CudaStream::of(stream), {Span<Key>(call.keys).data(), values.data()}, call.count(), code,
+          radix::all_places<Key>, tuned_for(stream, call));
     };
     if (call.value_size == sizeof(std::uint32_t)) {
       sort_with(Span<std::uint32_t>(call.values));

@@ -19,6 +19,9 @@ namespace {
 constexpr std::uint32_t digit_bits = 8;
 constexpr std::size_t digit_values = 256;
 
+/// Enough to keep each group's 1 KiB of counts under a tenth of its keys.
+constexpr std::size_t least_keys = 3000;
+
 template <class Bits>
 struct KeysAndValues {
   Span<Bits> keys;
@@ -71,9 +74,20 @@ void radix_sort(Stream& stream, KeyCode<Bits> code, const Bytes& input, KeysAndV
 
 }  // namespace
 
+RadixShape radix_shape_for(const DeviceInfo& device, const Tuned& tuned) {
+  RadixShape shape = device.is_cpu ? cpu_radix_shape : gpu_radix_shape;
+  if (device.is_cpu) {
+    shape.enough_groups = tuned.pick("groups", cpu_radix_shape.enough_groups, {8, 64, 512});
+  } else {
+    shape.group_size = tuned.pick("group_size", gpu_radix_shape.group_size, {128, 256});
+    shape.items = tuned.pick("items", gpu_radix_shape.items, {7, 13});
+    shape.tiles = std::max<std::size_t>(tuned.pick("tiles", gpu_radix_shape.tiles, {1, 2, 8}),
+                                        divide_up(least_keys, shape.tile_size()));
+  }
+  return shape;
+}
+
 std::size_t stretch_for(std::size_t count, const RadixShape& shape) {
-  // Enough to keep each group's 1 KiB of counts under a tenth of its keys.
-  constexpr std::size_t least_keys = 3000;
   return shape.tile_size() *
          std::clamp(count / shape.tile_size() / shape.enough_groups,
                     std::min(divide_up(least_keys, shape.tile_size()), shape.tiles), shape.tiles);

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <peakline/detail/tuned.hpp>
 #include <peakline/opencl.hpp>
 #include <string>
 #include <string_view>
@@ -31,9 +32,8 @@ inline constexpr RadixShape gpu_radix_shape{
 inline constexpr RadixShape cpu_radix_shape{
     .group_size = 1, .items = 1, .tiles = 1U << 16U, .enough_groups = 64};
 
-[[nodiscard]] inline const RadixShape& radix_shape_for(const DeviceInfo& device) {
-  return device.is_cpu ? cpu_radix_shape : gpu_radix_shape;
-}
+/// One of the two shapes above, as tuned.
+[[nodiscard]] RadixShape radix_shape_for(const DeviceInfo& device, const Tuned& tuned);
 
 /// The keys that each work group takes of `count`.
 [[nodiscard]] std::size_t stretch_for(std::size_t count, const RadixShape& shape);

@@ -5,6 +5,7 @@
 #include <peakline/error.hpp>
 
 #include "kernels/sort/opencl.hpp"
+#include "kernels/sort/tuned.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -23,7 +24,7 @@ void sort(Stream& stream, ElementType type, const Bytes& input, const Bytes& out
   if (device.backend() == Backend::cpu) {
     sort_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
-    sort_opencl(stream, call, radix_shape_for(device.info()));
+    sort_opencl(stream, call, radix_shape_for(device.info(), tuned_for(stream, call)));
   } else if constexpr (built_with_cuda) {
     sort_cuda(stream, call);
   }
@@ -47,7 +48,7 @@ void sort_pairs(Stream& stream, ElementType type, const Bytes& keys, const Bytes
   if (device.backend() == Backend::cpu) {
     sort_pairs_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
-    sort_pairs_opencl(stream, call, radix_shape_for(device.info()));
+    sort_pairs_opencl(stream, call, radix_shape_for(device.info(), tuned_for(stream, call)));
   } else if constexpr (built_with_cuda) {
     sort_pairs_cuda(stream, call);
   }

@@ -8,6 +8,7 @@
 #include "kernels/top_k/cuda/sample_plan.hpp"
 #include "kernels/top_k/cuda/shortlist.cuh"
 #include "kernels/top_k/top_k.hpp"
+#include "kernels/top_k/tuned.hpp"
 #include "runtime/cuda/scratch_layout.hpp"
 
 namespace peakline::detail {
@@ -33,15 +34,22 @@ Shortlists<Key> make_shortlists(CudaStream& stream, const Job<Key>& job, unsigne
 }
 
 template <class Key>
-void choose(CudaStream& stream, const Job<Key>& job, unsigned rows, Ordering ordering) {
-  const SamplePlan plan = plan_sample(job.length, job.k);
+void choose(CudaStream& stream, const Job<Key>& job, unsigned rows, Ordering ordering,
+            const Tuned& tuned) {
+  const SamplePlan plan =
+      plan_sample(job.length, job.k,
+                  job.length < shortest_sampled_row
+                      ? usual_density
+                      : tuned.pick("sample_density", usual_density, {1, 2, 4, 8}));
   StreamMemory scratch;
   const Shortlists<Key> lists =
       plan.capacity == 0 ? Shortlists<Key>{} : make_shortlists(stream, job, rows, plan, scratch);
   // Where the rows fill the GPU, small blocks hide each other's barriers.
   const unsigned most = rows > 2 * stream.traits().multiprocessors ? 256 : most_threads;
   const unsigned expected = plan.capacity == 0 ? job.length : job.length / plan.draws() * plan.rank;
-  const unsigned threads = std::clamp(std::bit_floor(expected / 3), cu::warp_size, most);
+  const unsigned threads =
+      tuned.pick("threads", std::clamp(std::bit_floor(expected / 3), cu::warp_size, most),
+                 {128, 256, 512, most_threads});
   const std::size_t shared = job.k <= most_in_block ? job.k * sizeof(Standing<Key>) : 0;
   choose_best<<<rows, threads, shared, stream.handle()>>>(job, lists, ordering);
 }
@@ -93,7 +101,8 @@ void top_k_cuda(Stream& stream, const TopKCall& call) {
                                   .length = static_cast<unsigned>(call.length),
                                   .k = static_cast<unsigned>(call.k),
                                   .code = code};
-    selection::choose(cuda, job, static_cast<unsigned>(call.rows), ordering);
+    selection::choose(cuda, job, static_cast<unsigned>(call.rows), ordering,
+                      tuned_for(stream, call));
     if (sorts_later) {
       selection::sort_chosen(cuda, job, call.rows, ordering.row_shift);
     }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "kernels/sort/opencl.hpp"
+#include "kernels/top_k/tuned.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -61,7 +62,7 @@ void top_k(Stream& stream, ElementType type, const Bytes& input, std::size_t k, 
   if (device.backend() == Backend::cpu) {
     top_k_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
-    top_k_opencl(stream, call, radix_shape_for(device.info()));
+    top_k_opencl(stream, call, radix_shape_for(device.info(), tuned_for(stream, call)));
   } else if constexpr (built_with_cuda) {
     top_k_cuda(stream, call);
   }

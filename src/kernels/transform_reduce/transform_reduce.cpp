@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "kernels/opencl/tile.hpp"
+#include "kernels/tuned_for.hpp"
 #include "runtime/arguments.hpp"
 #include "runtime/build.hpp"
 
@@ -19,7 +20,9 @@ void run_transform_reduce(Stream& stream, const TransformReduceCall& call) {
   if (device.backend() == Backend::cpu) {
     transform_reduce_cpu(stream, call);
   } else if (device.backend() == Backend::opencl) {
-    transform_reduce_opencl(stream, call, shape_for(device.info()));
+    const Tuned tuned =
+        tuned_for_totals(stream, "transform_reduce", call.type, call.type, call.input);
+    transform_reduce_opencl(stream, call, shape_for(device.info(), tuned, Staging::none));
   } else if constexpr (built_with_cuda) {
     transform_reduce_cuda(stream, call);
   }

@@ -3,34 +3,16 @@
 #include "results/store/store.hpp"
 
 #include <fmt/format.h>
-#include <pwd.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <peakline/error.hpp>
 
 #include "results/store/schema.hpp"
+#include "support/data_folder.hpp"
 
 namespace peakline::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path path_in_environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-fs::path data_folder() {
-  if (fs::path folder = path_in_environment("XDG_DATA_HOME"); folder.is_absolute()) {
-    return folder;
-  }
-  fs::path home = path_in_environment("HOME");
-  if (const passwd* user = home.empty() ? getpwuid(getuid()) : nullptr) {
-    home = user->pw_dir;
-  }
-  return home / ".local/share";
-}
 
 /// Whether there is anything to read yet.
 bool has_content(const fs::path& path) {

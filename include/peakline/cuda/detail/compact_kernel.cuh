@@ -8,6 +8,7 @@
 #include <peakline/cuda/detail/look_back.cuh>
 #include <peakline/cuda/detail/shape.cuh>
 #include <peakline/cuda/tile.cuh>
+#include <peakline/detail/tuned.hpp>
 #include <type_traits>
 
 namespace peakline::detail {
@@ -170,7 +171,7 @@ void launch_compact_in(Stream& stream, Span<const T> input, Choose choose, Span<
 /// The input is not empty.
 template <class T, class Choose>
 void launch_compact(Stream& stream, Span<const T> input, Choose choose, Span<T> output,
-                    Span<std::uint64_t> count) {
+                    Span<std::uint64_t> count, const Tuned& tuned = {}) {
   // Chosen on an H100 by cold-cache time; other architectures take the same shapes, unmeasured.
   // On 2^28 words 128 x 8 took 566 us, 256 x 8 took 577 and 256 x 2 took 648, but up to 2^20 the
   // last is a microsecond ahead. Narrow types are limited by instructions, and get 32 elements a
@@ -182,7 +183,8 @@ void launch_compact(Stream& stream, Span<const T> input, Choose choose, Span<T> 
                               ? Shape{.threads = 256, .rows = 2 * sizeof(T), .blocks_per_sm = 6}
                               : Shape{.threads = 128, .rows = 8, .blocks_per_sm = large_blocks};
   constexpr std::size_t largest_small_input = std::size_t{1} << 20U;
-  if (input.size() <= largest_small_input) {
+  const unsigned rows = input.size() <= largest_small_input ? small.rows : large.rows;
+  if (tuned.pick("rows", rows, {small.rows, large.rows}) == small.rows) {
     launch_compact_in<fitted<T>(small)>(stream, input, choose, output, count);
   } else {
     launch_compact_in<fitted<T>(large)>(stream, input, choose, output, count);

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <peakline/cuda/detail/grid_reduce.cuh>
 #include <peakline/cuda/detail/heap_check.cuh>
+#include <peakline/detail/tuned.hpp>
 
 namespace peakline::detail {
 
@@ -130,11 +131,13 @@ __global__ void __launch_bounds__(Threads, BlocksPerSm)
 }
 
 template <Shape shape, class T, class Less>
-void launch_heap_in(Stream& stream, Span<const T> input, Less less, HeapAnswer answer) {
+void launch_heap_in(Stream& stream, Span<const T> input, Less less, HeapAnswer answer,
+                    const Tuned& tuned) {
   constexpr unsigned warps = shape.threads / cu::warp_size - 1;
   const HeapCheck<T, shape.rows, Less> check{input.data(), input.size(), less};
   Launch launch(stream);
-  const unsigned most_blocks = launch.multiprocessors() * shape.blocks_per_sm;
+  const unsigned most_blocks =
+      launch.multiprocessors() * tuned.pick("blocks_per_sm", shape.blocks_per_sm, {1, 2, 3, 6, 12});
   const unsigned tiles = check.tiles();
   const HeapSteps<warps> steps{
       .tiles = tiles,
@@ -162,17 +165,22 @@ void launch_small_heap(Stream& stream, Span<const T> input, Less less, HeapAnswe
 }
 
 template <class T, class Less>
-void launch_heap(Stream& stream, Span<const T> input, Less less, HeapAnswer answer) {
+void launch_heap(Stream& stream, Span<const T> input, Less less, HeapAnswer answer,
+                 const Tuned& tuned = {}) {
   // Chosen on an H100 by cold-cache time; other architectures take the same, unmeasured. Subtrees
   // of 15 tiles read 1.06 times the input; 31 were 2% faster on 1 GiB, and 18% slower on 16 MiB.
   constexpr Shape shape{.threads = 16 * cu::warp_size,
                         .rows = sizeof(T) <= 16 ? 4 : 1,
                         .blocks_per_sm = sizeof(T) <= 16 ? 3 : 1};
   constexpr std::size_t largest_small_input = std::size_t{1} << 19U;
-  if (input.size() <= largest_small_input && input.size_bytes() <= 4 * largest_small_input) {
+  const bool is_small =
+      input.size() <= largest_small_input && input.size_bytes() <= 4 * largest_small_input;
+  const bool has_choice =
+      input.size() >= largest_small_input / 32 && input.size() <= largest_small_input * 32;
+  if (has_choice ? tuned.pick("short_kernel", is_small ? 1 : 0, {0, 1}) == 1 : is_small) {
     launch_small_heap(stream, input, less, answer);
   } else {
-    launch_heap_in<shape>(stream, input, less, answer);
+    launch_heap_in<shape>(stream, input, less, answer, tuned);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <peakline/cuda/detail/grid_reduce.cuh>
 #include <peakline/cuda/detail/shape.cuh>
 #include <peakline/cuda/tile.cuh>
+#include <peakline/detail/tuned.hpp>
 
 namespace peakline::detail {
 
@@ -108,8 +109,8 @@ __global__ void __launch_bounds__(Threads, BlocksPerSm)
 
 /// The inputs are of one size, which may be 0. One thread calls `finish(total)`.
 template <class T, class Op, class Fold, class Finish, class First, class... Others>
-void launch_reduce(Stream& stream, Fold fold, Op op, const T& identity, Finish finish,
-                   Span<const First> input, Span<const Others>... others) {
+void launch_reduce(Stream& stream, const Tuned& tuned, Fold fold, Op op, const T& identity,
+                   Finish finish, Span<const First> input, Span<const Others>... others) {
   // Chosen on an H100 by cold-cache time, and within 2% of the best shape tried from 2^16 to 2^28
   // elements; other architectures take the same, unmeasured.
   // A large total takes more code to combine, which a small input waits for; it gets fewer rows.
@@ -118,10 +119,11 @@ void launch_reduce(Stream& stream, Fold fold, Op op, const T& identity, Finish f
       fitted<First>(sizeof(T) <= 16 ? Shape{.threads = 256, .rows = rows, .blocks_per_sm = 4}
                                     : Shape{.threads = 256, .rows = 2, .blocks_per_sm = 2});
   using Input = cu::Tile<First, shape.threads, shape.rows, common_width<First, Others...>>;
+  const unsigned blocks_per_sm =
+      tuned.pick("blocks_per_sm", shape.blocks_per_sm, {1, 2, 4, 8, 16, 32});
   Launch launch(stream);
-  const std::size_t blocks =
-      std::clamp<std::size_t>(Input::tiles_in(input.size()), 1,
-                              std::size_t{launch.multiprocessors()} * shape.blocks_per_sm);
+  const std::size_t blocks = std::clamp<std::size_t>(
+      Input::tiles_in(input.size()), 1, std::size_t{launch.multiprocessors()} * blocks_per_sm);
   const Board board(launch, blocks * GridReduce<T, shape.threads>::words_per_block);
   reduce_tiles<shape.threads, shape.rows, shape.blocks_per_sm>
       <<<static_cast<unsigned>(blocks), shape.threads, 0, launch.handle()>>>(
@@ -131,9 +133,10 @@ void launch_reduce(Stream& stream, Fold fold, Op op, const T& identity, Finish f
 }
 
 template <class T, class Transform, class Op, class... In>
-void launch_transform_reduce(Stream& stream, Span<T> output, Transform transform, Op op,
-                             const T& identity, Span<const In>... inputs) {
-  launch_reduce(stream, FoldEach<T, Transform, Op>{transform, op}, op, identity,
+void launch_transform_reduce(Stream& stream, const Tuned& tuned, Span<T> output,
+                             Transform transform, Op op, const T& identity,
+                             Span<const In>... inputs) {
+  launch_reduce(stream, tuned, FoldEach<T, Transform, Op>{transform, op}, op, identity,
                 WriteTo<T>{output.data()}, inputs...);
 }
 

@@ -61,15 +61,9 @@ __global__ void __launch_bounds__(Threads, BlocksPerSm)
   }
 }
 
-/// The input is not empty. Its elements are converted to `T` as they are read.
-template <class In, class T, class Op>
-void launch_scan(Stream& stream, Span<const In> input, Span<T> output, bool inclusive, Op op,
-                 const T& identity) {
-  // Chosen on an H100 by cold-cache time; other architectures take the same shapes, unmeasured.
-  // On 2^27 floats 128 threads took 371 us and 256 took 377. Narrow types unpack into registers.
-  constexpr Shape narrow{.threads = 256, .rows = 4, .blocks_per_sm = 4};
-  constexpr Shape wide{.threads = 128, .rows = 8, .blocks_per_sm = 8};
-  constexpr Shape shape = fitted<T>(sizeof(T) < 4 ? narrow : wide);
+template <Shape shape, class In, class T, class Op>
+void launch_scan_in(Stream& stream, Span<const In> input, Span<T> output, bool inclusive, Op op,
+                    const T& identity) {
   const std::size_t tiles = cu::Tile<T, shape.threads, shape.rows>::tiles_in(input.size());
   Launch launch(stream);
   const Board board(launch, tiles * LookBack<T, Op>::words_per_tile);
@@ -77,6 +71,19 @@ void launch_scan(Stream& stream, Span<const In> input, Span<T> output, bool incl
       <<<static_cast<unsigned>(tiles), shape.threads, 0, launch.handle()>>>(
           input.data(), output.data(), input.size(), inclusive, op, identity, board);
   cu::check_launch("scan");
+}
+
+// Chosen on an H100 by cold-cache time; other architectures take the same shapes, unmeasured.
+// On 2^27 floats 128 threads took 371 us and 256 took 377. Narrow types unpack into registers.
+inline constexpr Shape narrow_scan_shape{.threads = 256, .rows = 4, .blocks_per_sm = 4};
+inline constexpr Shape wide_scan_shape{.threads = 128, .rows = 8, .blocks_per_sm = 8};
+
+/// The input is not empty. Its elements are converted to `T` as they are read.
+template <class In, class T, class Op>
+void launch_scan(Stream& stream, Span<const In> input, Span<T> output, bool inclusive, Op op,
+                 const T& identity) {
+  constexpr Shape shape = fitted<T>(sizeof(T) < 4 ? narrow_scan_shape : wide_scan_shape);
+  launch_scan_in<shape>(stream, input, output, inclusive, op, identity);
 }
 
 }  // namespace peakline::detail

@@ -87,10 +87,11 @@ void launch_many_blocks(CudaStream& stream, const Job<Key, Value>& job, unsigned
 }
 
 template <class Key, class Value>
-void sort(CudaStream& stream, const Job<Key, Value>& job) {
+void sort(CudaStream& stream, const Job<Key, Value>& job, const Tuned& tuned) {
   constexpr unsigned items = large_items<Key, Value>;
   constexpr unsigned most_small_threads = small_thread_limit<Key, Value>;
   using SmallStage = Stage<Key, Value, small_items>;
+  using LargeStage = Stage<Key, Value, items>;
   const CudaTraits& gpu = stream.traits();
   const CurrentDevice current(gpu.ordinal);
   const std::size_t small_threads = divide_up(job.count, small_items);
@@ -100,20 +101,23 @@ void sort(CudaStream& stream, const Job<Key, Value>& job) {
     return static_cast<unsigned>(round_up(divide_up(needed, divide_up(needed, most)), warp_size));
   };
   // With 64 keys a thread, two blocks on a multiprocessor are 4% faster than one.
-  const unsigned large_threads = threads_that_fit<Stage<Key, Value, items>>(
+  const unsigned large_threads = threads_that_fit<LargeStage>(
       gpu, items == 64 ? digits : std::max(digits, threads_for(items, most_large_threads)));
+  const bool is_small = small_threads <= std::size_t{gpu.multiprocessors} * most_small_threads;
 
   if (small_threads <= threads_that_fit<SmallStage>(gpu, most_threads_alone<Key>)) {
     launch_one_block(stream, job,
                      std::max(digits, static_cast<unsigned>(round_up(small_threads, warp_size))));
-  } else if (small_threads <= std::size_t{gpu.multiprocessors} * most_small_threads ||
-             large_threads == 0) {
+  } else if (large_threads == 0 || tuned.pick("items", is_small ? small_items : items,
+                                              {small_items, items}) == small_items) {
     launch_many_blocks<small_items, most_small_threads>(
         stream, job,
         threads_that_fit<SmallStage>(
             gpu, std::max(2 * digits, threads_for(small_items, most_small_threads))));
   } else {
-    launch_many_blocks<items, most_large_threads>(stream, job, large_threads);
+    const unsigned threads = tuned.pick("threads", large_threads, {256, 384, most_large_threads});
+    launch_many_blocks<items, most_large_threads>(stream, job,
+                                                  threads_that_fit<LargeStage>(gpu, threads));
   }
   cu::check_launch("sort");
 }

@@ -38,14 +38,19 @@ struct SamplePlan {
   return count;
 }
 
+inline constexpr unsigned shortest_sampled_row = (1U << 14U) + 1;
+
+/// The draws for each unit of the square root of a row's length.
+inline constexpr unsigned usual_density = 2;
+
 /// The shortlist is too short if `rank` draws fall among the best k, and too long if fewer fall
 /// among the best `capacity`. Either is very unlikely, and costs only time.
-[[nodiscard]] inline SamplePlan plan_sample(unsigned length, unsigned k) {
-  constexpr unsigned shortest_sampled_row = (1U << 14U) + 1;
+[[nodiscard]] inline SamplePlan plan_sample(unsigned length, unsigned k,
+                                            unsigned density = usual_density) {
   constexpr double most_expected_hits = 64;
   const double spacing = static_cast<double>(length) / k;
   // Drawing costs as the sample's size, and choosing as its inverse.
-  const double wanted = std::min(2 * std::sqrt(length), most_expected_hits * spacing);
+  const double wanted = std::min(density * std::sqrt(length), most_expected_hits * spacing);
   const unsigned draws = std::bit_floor(static_cast<unsigned>(wanted));
   const unsigned rank = unlikely_count(draws / spacing);
   // Enough threads that two of the best draws seldom fall to one.
