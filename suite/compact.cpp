@@ -9,6 +9,7 @@ void register_compact(Registry& registry) {
   registry.benchmark<Compact>("compact", ElementTypes{})
       .summary("The elements of an array that pass a comparison or have a flag, in order")
       .counts("an input element")
+      .tunes_library("elements", built_backends())
       .axis(brief_elements_axis())
       .axis(Axis::floats("keep", {0.5}).within(0, 1).defaults(Effort::full, {0.01, 0.5, 0.99}))
       .axis(Axis::choices("by", {"comparison", "flags"}))

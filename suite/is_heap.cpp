@@ -9,6 +9,7 @@ void register_is_heap(Registry& registry) {
   registry.benchmark<IsHeap>("is_heap", HeapTypes{})
       .summary("The first violation of a binary heap of zeros")
       .counts("an element up to the violation")
+      .tunes_library("elements", built_backends())
       .axis(brief_elements_axis({16, 20, 24, 28}))
       .axis(
           Axis::floats("violation_at", {1.0}).within(0, 1).defaults(Effort::full, {1.0, 0.5, 0.01}))

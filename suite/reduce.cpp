@@ -9,6 +9,7 @@ void register_reduce(Registry& registry) {
   registry.benchmark<Reduce>("reduce", ElementTypes{})
       .summary("The sum, minimum or maximum of an array")
       .counts("an element")
+      .tunes_library("elements", {Backend::cuda, Backend::opencl})
       .default_types({"i32", "f32"})
       .axis(elements_axis())
       .axis(Axis::choices("op", {"sum", "min", "max"}));

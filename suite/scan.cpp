@@ -9,6 +9,7 @@ void register_scan(Registry& registry) {
   registry.benchmark<Scan>("scan", ElementTypes{})
       .summary("The running sums of an array")
       .counts("an element")
+      .tunes_library("elements", built_backends())
       .default_types({"i32", "f32"})
       .axis(elements_axis())
       .axis(Axis::choices("kind", {"exclusive", "inclusive"}))

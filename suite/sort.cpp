@@ -150,11 +150,13 @@ void register_sort(Registry& registry) {
   registry.benchmark<Sort>("sort", KeyTypes{})
       .summary("Keys put in ascending order, in place")
       .counts("a key")
+      .tunes_library("elements", built_backends())
       .axis(keys_axis())
       .axis(input_axis());
   registry.benchmark<SortPairs>("sort_pairs", KeyTypes{})
       .summary("Keys and their values put in the keys' order, stably and in place")
       .counts("a key")
+      .tunes_library("elements", built_backends())
       .axis(keys_axis())
       .axis(input_axis())
       .axis(Axis::choices("value_bits", {32, 64}));

@@ -143,6 +143,7 @@ void register_top_k(Registry& registry) {
           "top_k", Types<float, double, std::int32_t, std::uint32_t, std::int64_t, std::uint64_t>{})
       .summary("The k largest elements of each row, with their indices")
       .counts("an input element")
+      .tunes_library("elements", {Backend::cuda, Backend::opencl})
       .axis(keys_axis())
       .axis(Axis::integers("k", {1024}).within(1, 0x1p62).defaults(Effort::full, {50, 1024}))
       .axis(Axis::integers("rows", {1}).within(1, 0x1p62))

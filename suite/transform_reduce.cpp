@@ -11,6 +11,7 @@ void register_arg_reduce(Registry& registry) {
   registry.benchmark<ArgReduce>("arg_reduce", ElementTypes{})
       .summary("The least or greatest element of an array, and its first index")
       .counts("an element")
+      .tunes_library("elements", {Backend::cuda, Backend::opencl})
       .axis(brief_elements_axis())
       .axis(Axis::choices("op", {"min", "max"}));
   for (const Backend backend : built_backends()) {
@@ -30,6 +31,7 @@ void register_transform_reduce(Registry& registry) {
   registry.benchmark<TransformReduce>("transform_reduce", NumberTypes{})
       .summary("The sum of an array's squares or magnitudes, or of two arrays' products")
       .counts("an element")
+      .tunes_library("elements", {Backend::cuda, Backend::opencl})
       .axis(brief_elements_axis())
       .axis(Axis::choices("transform", {"square", "absolute", "product"}));
   for (const Backend backend : built_backends()) {

@@ -24,13 +24,17 @@ void add_case_choice(Command run, RunOptions& options) {
   run.flag("--full", [&] { selection.effort = Effort::full; }, "Every sweep").excludes(quick);
 }
 
-void add_method(Command run, RunOptions& options) {
-  Method& method = options.method;
+void add_mode(Command run, Method& method) {
   run.text(
          "--mode",
          [&](const std::string& mode) { method.mode = mode == "warm" ? Mode::warm : Mode::cold; },
          "MODE", "cold (the default): one call on a flushed cache; warm: batches of calls")
       .one_of({"cold", "warm"});
+}
+
+void add_method(Command run, RunOptions& options) {
+  Method& method = options.method;
+  add_mode(run, method);
   const Option samples =
       run.number("--samples", method.samples, 1, 1'000'000, "N", "Take exactly N samples");
   run.number("--max-time", method.max_seconds, 0.001, 1e6, "SECONDS",
@@ -64,6 +68,18 @@ void add_run(Command run) {
   run.flag("--no-store", options.no_store, "Keep the run nowhere but in the files named here");
 }
 
+void add_tune(Command tune) {
+  TuneOptions& options = tune.calls(tune_command);
+  add_case_choice(tune, options.run);
+  add_mode(tune, options.run.method);
+  tune.number("--max-time", options.run.method.max_seconds, 0.001, 1e6, "SECONDS",
+              "Sample each round of a case for at most this long");
+  tune.number("--timeout", options.run.timeout, 0.001, 1e6, "SECONDS",
+              "Reject a shape that takes longer as hung (default 120)");
+  tune.json(options.run.json);
+  tune.flag("--no-save", options.no_save, "Only print the best shapes");
+}
+
 }  // namespace
 
 void add_benchmark_commands(Command program) {
@@ -78,6 +94,7 @@ void add_benchmark_commands(Command program) {
   list.json(options.json);
 
   add_run(program.add_command("run", "Check and time benchmarks beside their peers"));
+  add_tune(program.add_command("tune", "Find and save the fastest launch shapes for a device"));
 }
 
 }  // namespace peakline::detail

@@ -62,10 +62,16 @@ struct RunOptions {
   bool no_store = false;
 };
 
+struct TuneOptions {
+  RunOptions run;  ///< those that choose and time cases
+  bool no_save = false;
+};
+
 [[nodiscard]] int devices_command(const DevicesOptions& options, Console& console);
 [[nodiscard]] int list_command(const ListOptions& options, Console& console);
 [[nodiscard]] int trace_command(const TraceOptions& options, Console& console);
 [[nodiscard]] int render_command(const RenderOptions& options, Console& console);
 [[nodiscard]] int run_command(const RunOptions& options, Console& console);
+[[nodiscard]] int tune_command(const TuneOptions& options, Console& console);
 
 }  // namespace peakline::detail

@@ -44,7 +44,8 @@ std::string describe_axis(const AxisSpec& axis) {
   std::vector<Value> others = axis.allowed;
   std::erase_if(others,
                 [&](const Value& value) { return std::ranges::count(axis.normal, value) != 0; });
-  return others.empty() ? text : fmt::format("{} (or {})", text, labels(others));
+  text = others.empty() ? text : fmt::format("{} (or {})", text, labels(others));
+  return axis.is_tunable ? text + ", tunable" : text;
 }
 
 std::string benchmark_text(const BenchmarkSpec& benchmark,
@@ -91,6 +92,7 @@ Json benchmark_json(const BenchmarkSpec& benchmark,
     json["axes"].push_back({{"name", axis.name},
                             {"defaults", values_to_json(axis.normal)},
                             {"follows_device", static_cast<bool>(axis.by_device)},
+                            {"tunable", axis.is_tunable},
                             {"choices", values_to_json(axis.allowed)}});
   }
   for (const Implementation& implementation : implementations) {

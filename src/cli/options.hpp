@@ -6,7 +6,7 @@
 
 namespace peakline::detail {
 
-void add_benchmark_commands(Command program);  ///< devices, list and run
+void add_benchmark_commands(Command program);  ///< devices, list, run and tune
 void add_store_commands(Command program);      ///< runs, compare and history
 void add_report_command(Command program);
 void add_exchange_commands(Command program);  ///< import and export

@@ -55,11 +55,12 @@ int peakline_main(int argc, char** argv) {
 
 int benchmark_main(int argc, char** argv, void (*register_in)(Registry&), int (*interface)()) {
   use_linked_module({.register_in = register_in, .interface = interface});
-  return run_program(argc, argv,
-                     {.name = std::filesystem::path(argv[0]).filename(),
-                      .summary = "Peakline benchmarks. With no command, the arguments are run's.",
-                      .declare = add_measuring_commands,
-                      .default_command = "run"});
+  return run_program(
+      argc, argv,
+      {.name = std::filesystem::path(argv[0]).filename(),
+       .summary = "Peakline benchmarks. The default command is run; see `run --help`.",
+       .declare = add_measuring_commands,
+       .default_command = "run"});
 }
 
 }  // namespace peakline::detail

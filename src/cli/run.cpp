@@ -4,6 +4,7 @@
 #include <peakline/error.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/device_choice.hpp"
 #include "cli/outputs.hpp"
 #include "cli/run_keeper.hpp"
 #include "harness/device_run.hpp"
@@ -18,8 +19,6 @@
 #include "results/findings.hpp"
 #include "results/formats/csv.hpp"
 #include "results/formats/json.hpp"
-#include "runtime/backend.hpp"
-#include "runtime/device_id.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -58,41 +57,6 @@ class Collector final : public Listener {
   std::size_t cases_ = 0;
   std::string activity_;
 };
-
-/// The named devices in the order given, or all. A back end's name stands for all its devices.
-std::vector<DeviceRecord> choose_devices(const RunOptions& options, Console& console) {
-  std::vector<std::string> names = options.devices;
-  if (names.empty()) {
-    for (const Backend backend : all_backends) {
-      names.emplace_back(name_of(backend));
-    }
-  }
-  std::vector<DeviceRecord> chosen;
-  for (const std::string& name : names) {
-    const Backend backend = backend_of_id(name);
-    const FoundDevices found =
-        options.in_process
-            ? find_device_records(backend)
-            : find_devices_in_worker(backend, std::max(options.timeout, default_timeout));
-    std::vector<std::string> present;
-    bool is_present = false;
-    for (const DeviceRecord& device : found.devices) {
-      present.push_back(device.id);
-      const bool is_named = name == device.id || name == name_of(backend);
-      is_present = is_present || is_named;
-      if (is_named && std::ranges::count(chosen, device.id, &DeviceRecord::id) == 0) {
-        chosen.push_back(device);
-      }
-    }
-    if (!is_present && !options.devices.empty()) {
-      throw_absent_device(name, present, found.why_none);
-    }
-    if (!is_present) {
-      console.notice(fmt::format("no {} device: {}", name, found.why_none));
-    }
-  }
-  return chosen;
-}
 
 /// Adds the device and whatever was measured on it to the run, then prints its table. Returns
 /// false if it was interrupted.

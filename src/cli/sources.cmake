@@ -4,6 +4,7 @@ target_sources(peakline_commands PRIVATE
   cli/command_line.cpp
   cli/compare.cpp
   cli/console.cpp
+  cli/device_choice.cpp
   cli/devices.cpp
   cli/exchange_options.cpp
   cli/export.cpp
@@ -25,7 +26,10 @@ target_sources(peakline_commands PRIVATE
   cli/run_keeper.cpp
   cli/runs.cpp
   cli/store_options.cpp
-  cli/trace.cpp)
+  cli/trace.cpp
+  cli/tune.cpp
+  cli/tune_view.cpp
+  cli/tuning_keeper.cpp)
 
 # The suite's built-in model is made again for its picture.
 target_sources(peakline_commands PRIVATE ../suite/rays/model_names.cpp ../suite/rays/tokamak.cpp)

@@ -64,6 +64,15 @@ Value recorded_value(const AxisSpec& axis, const Value& value) {
   return axis.identity ? axis.identity(value) : value;
 }
 
+Fields recorded_axes(const std::vector<AxisSpec>& specs, Fields axes) {
+  for (auto& [name, value] : axes) {
+    if (const AxisSpec* axis = find_axis(specs, name)) {
+      value = recorded_value(*axis, value);
+    }
+  }
+  return axes;
+}
+
 std::vector<Value> default_values(const AxisSpec& axis, const DeviceInfo& device, Effort effort) {
   if (axis.by_device) {
     return axis.by_device(device, effort);

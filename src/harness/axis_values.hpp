@@ -17,6 +17,7 @@ namespace peakline::detail {
 
 /// What stands for an accepted value in the results.
 [[nodiscard]] Value recorded_value(const AxisSpec& axis, const Value& value);
+[[nodiscard]] Fields recorded_axes(const std::vector<AxisSpec>& specs, Fields axes);
 
 [[nodiscard]] std::vector<Value> default_values(const AxisSpec& axis, const DeviceInfo& device,
                                                 Effort effort);

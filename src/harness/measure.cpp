@@ -8,6 +8,7 @@
 #include "harness/axis_values.hpp"
 #include "harness/case_state.hpp"
 #include "harness/sampler.hpp"
+#include "harness/tuning/shape_log.hpp"
 #include "results/contention.hpp"
 #include "runtime/backend.hpp"
 #include "support/units.hpp"
@@ -36,6 +37,12 @@ bool attempt(const Bench& bench, Result& result, const std::function<void()>& st
     reject(result, Status::failed, error.what());
   }
   return result.status == Status::ok;
+}
+
+Fields every_axis(const PlannedCase& planned) {
+  Fields axes = planned.axes;
+  axes.insert(axes.end(), planned.tunable_values.begin(), planned.tunable_values.end());
+  return axes;
 }
 
 Mode mode_of(const PlannedCase& planned, const Bench& bench) {
@@ -72,7 +79,7 @@ class OpenCase {
         bench_(&bench),
         sensors_(&sensors_of(bench.device.info())),
         type_(&planned.benchmark->problem_for(planned.axes)),
-        state_(bench.device, *bench.timer, planned.axes, bench.effort),
+        state_(bench.device, *bench.timer, every_axis(planned), bench.effort),
         setup_(state_),
         problem_(type_->create(setup_)),
         work_(type_->work(problem_.get())),
@@ -121,9 +128,15 @@ class OpenCase {
   std::unique_ptr<Sampler> prepare(const ImplementationSpec& implementation, Result& result) {
     state_.notes() = shared_notes_;
     const std::size_t scratch_before = state_.stream().impl().scratch_bytes();
-    auto sampler = std::make_unique<Sampler>(state_, implementation.prepare(problem_.get(), setup_),
-                                             work_, mode_of(*planned_, *bench_));
+    TimedCall call = implementation.prepare(problem_.get(), setup_);
+    // NOLINTNEXTLINE(misc-const-correctness): its hook writes to it
+    ShapeLog shapes(*planned_->benchmark, planned_->tunable_values);
+    auto sampler =
+        std::make_unique<Sampler>(state_, std::move(call), work_, mode_of(*planned_, *bench_));
     take_notes(result);
+    if (result.role != Role::peer) {
+      shapes.add_to(result);
+    }
     if (const std::size_t scratch = state_.stream().impl().scratch_bytes();
         scratch > scratch_before) {
       set(result.counters, "scratch_bytes", static_cast<std::int64_t>(scratch));
@@ -207,16 +220,6 @@ class OpenCase {
   bool was_loaded_ = false;
 };
 
-Fields recorded_axes(const PlannedCase& planned) {
-  Fields axes = planned.axes;
-  for (auto& [name, value] : axes) {
-    if (const AxisSpec* axis = find_axis(planned.benchmark->axes, name)) {
-      value = recorded_value(*axis, value);
-    }
-  }
-  return axes;
-}
-
 }  // namespace
 
 std::vector<Result> blank_results(const PlannedCase& planned, const Bench& bench) {
@@ -225,7 +228,7 @@ std::vector<Result> blank_results(const PlannedCase& planned, const Bench& bench
     Result& result = results.emplace_back();
     result.benchmark = planned.benchmark->name;
     result.device = bench.device.info().id;
-    result.axes = recorded_axes(planned);
+    result.axes = recorded_axes(planned.benchmark->axes, planned.axes);
     result.implementation = implementation->info.name;
     result.implementation_version = implementation->info.version;
     result.role = implementation->info.role;
@@ -257,6 +260,24 @@ Measurement measure_case(const PlannedCase& planned, const Bench& bench,
     }
   }
   return measurement;
+}
+
+Result with_open_case(PlannedCase planned, Bench bench,
+                      const std::function<void(const MeasureOpenCase&)>& use) {
+  std::unique_ptr<OpenCase> open;
+  Result set_up;
+  if (attempt(bench, set_up, [&] { open = std::make_unique<OpenCase>(planned, bench); })) {
+    use([&](const std::vector<ImplementationSpec>& implementations, const StoppingRule& rule,
+            std::vector<Result>& results) {
+      planned.implementations.clear();
+      for (const ImplementationSpec& implementation : implementations) {
+        planned.implementations.push_back(&implementation);
+      }
+      bench.rule = rule;
+      open->measure(results);
+    });
+  }
+  return set_up;
 }
 
 }  // namespace peakline::detail

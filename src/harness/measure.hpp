@@ -41,4 +41,13 @@ struct Measurement {
 [[nodiscard]] Measurement measure_case(const PlannedCase& planned, const Bench& bench,
                                        const std::map<std::string, std::string>& failures = {});
 
+/// Fills in a blank result for each implementation, but for those that are already rejected.
+using MeasureOpenCase = std::function<void(const std::vector<ImplementationSpec>&,
+                                           const StoppingRule&, std::vector<Result>&)>;
+
+/// Sets the case up once, for `use` to measure as often as it needs. If that fails `use` is not
+/// called, and the result's status and reason say so.
+[[nodiscard]] Result with_open_case(PlannedCase planned, Bench bench,
+                                    const std::function<void(const MeasureOpenCase&)>& use);
+
 }  // namespace peakline::detail

@@ -44,6 +44,7 @@ struct Request {
   Selection selection;
   Method method;
   Resumption resumption;
+  bool tunes = false;  ///< it searches the cases' shapes instead
 };
 
 }  // namespace peakline::detail

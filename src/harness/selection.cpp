@@ -9,6 +9,7 @@
 
 #include "harness/axis_syntax.hpp"
 #include "harness/axis_values.hpp"
+#include "harness/tuning/shape_log.hpp"
 #include "support/text.hpp"
 
 namespace peakline::detail {
@@ -103,7 +104,7 @@ std::vector<Fields> combinations(const ChosenBenchmark& chosen, const DeviceInfo
     const bool is_named = named != chosen.values.end();
     const std::vector<Value> values =
         is_named ? named->second : default_values(axis, device, effort);
-    if (values.empty() && !is_named) {
+    if (!is_named && (values.empty() || axis.is_tunable)) {
       continue;
     }
     std::vector<Fields> extended;
@@ -182,7 +183,7 @@ std::vector<PlannedCase> plan_cases(const Catalog& catalog, const Choice& choice
     if (choice.is_brief && chosen.benchmark->brief_cases) {
       keep_brief(wanted, chosen, chosen.benchmark->brief_cases(device, choice.effort));
     }
-    for (Fields& axes : wanted) {
+    for (const Fields& axes : wanted) {
       const std::type_index problem = chosen.benchmark->problem_for(axes).identity;
       std::vector<const ImplementationSpec*> usable = candidates;
       std::erase_if(usable, [&](const ImplementationSpec* candidate) {
@@ -192,8 +193,9 @@ std::vector<PlannedCase> plan_cases(const Catalog& catalog, const Choice& choice
       });
       if (!usable.empty()) {
         cases.push_back({.benchmark = chosen.benchmark,
-                         .axes = std::move(axes),
-                         .implementations = std::move(usable)});
+                         .axes = axes,
+                         .implementations = std::move(usable),
+                         .tunable_values = tunable_values(*chosen.benchmark, axes, device)});
       }
     }
   }

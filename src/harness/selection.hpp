@@ -28,6 +28,8 @@ struct PlannedCase {
   const BenchmarkSpec* benchmark = nullptr;
   Fields axes;
   std::vector<const ImplementationSpec*> implementations;
+  // NOLINTNEXTLINE(readability-redundant-member-init): lets callers omit it
+  Fields tunable_values{};  ///< set-up sees them as axes, but they are no part of the case
 };
 
 /// In the catalog's order; no pattern means all. Throws InvalidArgument if one matches nothing.

@@ -27,6 +27,10 @@ target_sources(peakline_harness PRIVATE
   harness/timers/opencl.cpp
   harness/timers/opencl_gate.cpp
   harness/timers/timer.cpp
+  harness/tuning/search.cpp
+  harness/tuning/shape_log.cpp
+  harness/tuning/tune_case.cpp
+  harness/tuning/tune_device.cpp
   harness/workers/messages.cpp
   harness/workers/process.cpp
   harness/workers/supervisor.cpp

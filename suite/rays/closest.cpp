@@ -70,6 +70,7 @@ void register_ray_closest(Registry& registry) {
   registry.benchmark<RayClosest>("ray.closest")
       .summary("The distance from each of many points to a volume's boundary")
       .counts("a query")
+      .tunes_library("points", {Backend::cuda, Backend::opencl})
       .axis(model_axis())
       .axis(volume_axis())
       .axis(count_axis(

@@ -83,6 +83,7 @@ void register_ray_contains(Registry& registry) {
   registry.benchmark<RayContains>("ray.contains")
       .summary("Whether a volume holds each of many points")
       .counts("a query")
+      .tunes_library("points", {Backend::cuda, Backend::opencl})
       .axis(model_axis())
       .axis(volume_axis())
       .axis(count_axis(

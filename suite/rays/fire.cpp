@@ -127,6 +127,7 @@ void register_ray_fire(Registry& registry) {
   registry.benchmark<RayFire>("ray.fire")
       .summary("Where each of many isotropic rays leaves a volume")
       .counts("a ray", "rays/s")
+      .tunes_library("rays", {Backend::cuda, Backend::opencl})
       .axis(model_axis())
       .axis(volume_axis())
       .axis(count_axis(

@@ -170,6 +170,7 @@ void register_ray_track(Registry& registry) {
   registry.benchmark<RayTrack>("ray.track")
       .summary("The volumes along each of many random lines through a model")
       .counts("a crossing")
+      .tunes_library("rays", {Backend::cuda, Backend::opencl})
       .axis(model_axis())
       .axis(count_axis("rays", {.quick = 5'000,
                                 .common = 20'000,

@@ -35,6 +35,7 @@ Json request_to_json(const Request& request) {
           {"samples", request.method.samples},
           {"max_seconds", request.method.max_seconds},
           {"energy", request.method.energy},
+          {"tunes", request.tunes},
           {"first_case", request.resumption.first_case},
           {"failures", request.resumption.failures},
           {"with_limits", request.resumption.with_limits}};
@@ -59,6 +60,7 @@ Request request_from_json(const Json& json) {
   json.at("samples").get_to(request.method.samples);
   json.at("max_seconds").get_to(request.method.max_seconds);
   json.at("energy").get_to(request.method.energy);
+  json.at("tunes").get_to(request.tunes);
   json.at("first_case").get_to(request.resumption.first_case);
   json.at("failures").get_to(request.resumption.failures);
   json.at("with_limits").get_to(request.resumption.with_limits);

@@ -10,6 +10,7 @@
 
 #include "harness/device_run.hpp"
 #include "harness/modules.hpp"
+#include "harness/tuning/tune_device.hpp"
 #include "harness/workers/messages.hpp"
 #include "harness/workers/process.hpp"
 #include "support/files.hpp"
@@ -59,7 +60,8 @@ void perform(const Json& task) {
   }
   const Request request = request_from_json(task);
   Reporter reporter;
-  run_device(load_modules(request.modules).catalog, request, reporter);
+  (request.tunes ? tune_device : run_device)(load_modules(request.modules).catalog, request,
+                                             reporter);
   send({{"event", "done"}});
 }
 
