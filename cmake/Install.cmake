@@ -59,7 +59,8 @@ set(package lib/cmake/peakline)
 set(version_file ${PROJECT_BINARY_DIR}/generated/peakline-config-version.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/peakline DESTINATION include COMPONENT development)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/peakline COMPONENT development)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/peakline COMPONENT development
+        USE_SOURCE_PERMISSIONS)
 install(EXPORT peakline NAMESPACE peakline:: FILE peakline-targets.cmake
         DESTINATION ${package} COMPONENT development)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/peakline-config.cmake ${version_file}

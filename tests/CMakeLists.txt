@@ -4,7 +4,8 @@ include(GoogleTest)
 
 include_directories(. ${PROJECT_SOURCE_DIR}/suite)
 
-foreach(module IN ITEMS alloc_faults faults fft_faults lu_faults mock_nvml outdated paced ray_faults sort_faults streaming_faults)
+foreach(module IN ITEMS alloc_faults faults fft_faults lu_faults mock_nvml outdated paced
+                        ray_faults sort_faults streaming_faults tunable)
   peakline_add_module(${module} test_modules modules/${module}.cpp)
 endforeach()
 
@@ -85,7 +86,12 @@ add_executable(peakline_tests
   support/program.cpp
   support/queries.cpp
   support/rays.cpp
-  support/sort_trials.cpp)
+  support/sort_trials.cpp
+  tuning/examples_test.cpp
+  tuning/search_test.cpp
+  tuning/shapes_test.cpp
+  tuning/tune_command_test.cpp
+  tuning/tuning_file_test.cpp)
 target_compile_definitions(peakline_tests PRIVATE PEAKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway peakline_opencl
                       peakline_hdf5 nlohmann_json::nlohmann_json GTest::gmock rapidcheck PkgConfig::stb)
@@ -112,6 +118,8 @@ if(PEAKLINE_HAS_CUDA)
 endif()
 
 peakline_embed(peakline_tests store_version_1 results/store_version_1.sql)
+peakline_embed(peakline_tests tuning_version_1 tuning/tuning_version_1.json)
+peakline_embed(peakline_tests regression_gate ../examples/regression-gate)
 foreach(file IN ITEMS babelstream.txt clpeak.txt clpeak.xml gbench.json nvbench.json peakline.json
                       phoronix.xml table.csv table.md)
   string(REPLACE "." "_" name ${file})

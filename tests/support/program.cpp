@@ -50,10 +50,15 @@ std::vector<detail::Result> Outcome::results() const {
 }
 
 Outcome run_program(const std::string& arguments, const std::string& prefix) {
+  return run_other_program("peakline", arguments, prefix);
+}
+
+Outcome run_other_program(const fs::path& program, const std::string& arguments,
+                          const std::string& prefix) {
   const TemporaryFolder folder;
   const std::string command =
       fmt::format("export PEAKLINE_STORE='{}'; {} '{}' {} >'{}' 2>'{}'", private_store().string(),
-                  prefix, (own_folder() / "peakline").string(), arguments,
+                  prefix, (own_folder() / program).string(), arguments,
                   (folder / "output").string(), (folder / "errors").string());
   const int status =
       std::system(command.c_str());  // NOLINT(bugprone-command-processor): as a user would

@@ -40,6 +40,11 @@ struct Outcome {
 /// Runs `PREFIX peakline ARGUMENTS` in the shell, with the program that lies beside the tests.
 [[nodiscard]] Outcome run_program(const std::string& arguments, const std::string& prefix = "");
 
+/// The same for any program, by its absolute path or one from the tests' own folder.
+[[nodiscard]] Outcome run_other_program(const std::filesystem::path& program,
+                                        const std::string& arguments,
+                                        const std::string& prefix = "");
+
 /// A path from the top of the build folder or the bundle.
 [[nodiscard]] std::filesystem::path built_file(const std::string& name);
 
