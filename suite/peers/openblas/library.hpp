@@ -2,6 +2,8 @@
 
 // Loads OpenBLAS so that it is at its best, and leaves the other benchmarks alone.
 
+#include <sched.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <initializer_list>
@@ -9,6 +11,7 @@
 #include <peakline/detail/shared_library.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace peakline::suite::openblas {
 
@@ -55,6 +58,21 @@ class DefaultVariable {
   return nullptr;
 }
 
+/// Gives its threads the CPUs that ours have. Left free, two of them can stay on one CPU.
+inline void place_threads(const detail::SharedLibrary& library) {
+  const unsigned threads = cpu::thread_count();
+  library.function<void(int)>("openblas_set_num_threads")(static_cast<int>(threads));
+  auto* const place = library.function_if_any<int(int, std::size_t, cpu_set_t*)>("openblas_setaffinity");
+  std::vector<cpu_set_t> places(threads);
+  cpu::parallel_for(threads, [&](std::size_t thread, std::size_t /*last*/) {
+    sched_getaffinity(0, sizeof(cpu_set_t), &places[thread]);
+  });
+  // The calling thread is our first, and OpenBLAS's last.
+  for (unsigned thread = 1; place != nullptr && thread < threads; ++thread) {
+    place(static_cast<int>(thread - 1), sizeof(cpu_set_t), &places[thread]);
+  }
+}
+
 /// Throws Unsupported if the system has none.
 [[nodiscard]] inline const detail::SharedLibrary& library() {
   static const detail::SharedLibrary loaded = [] {
@@ -69,6 +87,7 @@ class DefaultVariable {
       forget_core();
       blas.function<void()>("gotoblas_dynamic_init")();
     }
+    place_threads(blas);
     return blas;
   }();
   return loaded;

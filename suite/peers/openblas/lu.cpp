@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 #include <functional>
+#include <string>
 #include <type_traits>
 
 #include "peers/openblas/library.hpp"
@@ -62,7 +63,11 @@ template <class T>
 auto prepare(Lu<T>& job, Case& setup) {
   const Getrf<T> getrf(job);
   setup.counter("library_version", library().function<const char*()>("openblas_get_config")());
-  setup.counter("core", core_name(library()));
+  const std::string core = core_name(library());
+  setup.counter("core", core);
+  if (better_core(core) != nullptr) {
+    setup.remark("OpenBLAS runs its slower " + core + " kernels; is OPENBLAS_CORETYPE set?");
+  }
 
   std::function<void(Stream&)> best;
   double best_seconds = HUGE_VAL;

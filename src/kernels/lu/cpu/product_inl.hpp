@@ -38,6 +38,15 @@ HWY_INLINE T* strip_column(T* strips, std::size_t depth, std::size_t j) {
 
 HWY_INLINE void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
 
+/// Left alone, GCC reorders a tile's steps, runs out of registers, and loads each vector again for
+/// each column: 41 GFLOP/s in place of 45 on a Zen 3 core.
+template <class V>
+HWY_INLINE void keep_in_register([[maybe_unused]] V& vector) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  asm volatile("" : "+v"(vector.raw));
+#endif
+}
+
 /// One step of a tile's depth.
 template <class T, std::size_t Vectors>
 HWY_INLINE void subtract_outer_product(Vec<T> (&sums)[tile_columns<T>][Vectors], const T* vectors,
@@ -45,11 +54,13 @@ HWY_INLINE void subtract_outer_product(Vec<T> (&sums)[tile_columns<T>][Vectors],
   Vec<T> loaded[Vectors];
   for (std::size_t v = 0; v < Vectors; ++v) {
     loaded[v] = hn::Load(tag<T>, vectors + v * vector_gap);
+    keep_in_register(loaded[v]);
   }
   for (std::size_t j = 0; j < tile_columns<T>; ++j) {
     const Vec<T> scalar = hn::Set(tag<T>, scalars[j]);
     for (std::size_t v = 0; v < Vectors; ++v) {
       sums[j][v] = hn::NegMulAdd(loaded[v], scalar, sums[j][v]);
+      keep_in_register(sums[j][v]);
     }
   }
 }
