@@ -26,7 +26,21 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   peaks/fma/cpu.cpp
   peaks/fma/fma.cpp
   peaks/fma/opencl.cpp
+  peaks/gemm/clblast.cpp
+  peaks/gemm/gemm.cpp
+  peaks/gemm/openblas.cpp
+  peaks/latency/latency.cpp
   peaks/launch/launch.cpp
+  peaks/link/host_triad.cpp
+  peaks/link/link.cpp
+  peaks/link/opencl.cpp
+  peaks/link/transfer.cpp
+  peaks/peaks.cpp
+  peaks/roofline/cpu.cpp
+  peaks/roofline/roofline.cpp
+  peaks/sweep/cpu.cpp
+  peaks/sweep/opencl.cpp
+  peaks/sweep/sweep.cpp
   pieces/pieces.cpp
   rays/axes.cpp
   rays/boundary.cpp
@@ -42,8 +56,11 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   rays/tokamak.cpp
   rays/track.cpp
   sorting/keys.cpp)
-target_link_libraries(suite_module PRIVATE fmt::fmt peakline_highway)
-foreach(peak IN ITEMS bandwidth fma launch)
+target_link_libraries(suite_module PRIVATE fmt::fmt peakline_highway peakline_opencl)
+foreach(peak IN ITEMS bandwidth roofline sweep)
+  peakline_embed(suite_module ${peak}_source peaks/group_sum.cl peaks/${peak}/${peak}.cl)
+endforeach()
+foreach(peak IN ITEMS fma latency launch)
   peakline_embed(suite_module ${peak}_source peaks/${peak}/${peak}.cl)
 endforeach()
 if(PEAKLINE_HAS_CUDA)
@@ -53,11 +70,16 @@ if(PEAKLINE_HAS_CUDA)
     ladder/scatter.cu
     peaks/bandwidth/cuda.cu
     peaks/fma/cuda.cu
+    peaks/gemm/cublas.cu
+    peaks/latency/cuda.cu
     peaks/launch/cuda.cu
+    peaks/link/cuda.cu
+    peaks/roofline/cuda.cu
+    peaks/sweep/cuda.cu
     pieces/cuda.cu)
   target_compile_definitions(suite_module PRIVATE PEAKLINE_HAS_CUDA)
 endif()
-peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR} fft lu)
+peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR} fft lu peaks)
 
 if(PEAKLINE_PEERS)
   add_subdirectory(peers)

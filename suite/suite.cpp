@@ -5,6 +5,12 @@ void peakline_register(peakline::Registry& registry) {
   peakline::suite::register_fma(registry);
   peakline::suite::register_bandwidth(registry);
   peakline::suite::register_launch(registry);
+  peakline::suite::register_sweeps(registry);
+  peakline::suite::register_latency(registry);
+  peakline::suite::register_transfer(registry);
+  peakline::suite::register_host_triad(registry);
+  peakline::suite::register_gemm(registry);
+  peakline::suite::register_roofline(registry);
   peakline::suite::register_reduce(registry);
   peakline::suite::register_scan(registry);
   peakline::suite::register_transform_reduce(registry);

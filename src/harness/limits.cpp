@@ -1,6 +1,9 @@
 #include "harness/limits.hpp"
 
 #include <algorithm>
+#include <set>
+
+#include "harness/axis_values.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -35,6 +38,10 @@ double rated_flops(const DeviceInfo& device, const Work& work) {
   // No matrix unit works in f32, and only CUDA reaches the others.
   if (work.suits_matrix_units && type != "f32" && device.backend == Backend::cuda) {
     return of_one_lane * matrix_lanes(device.architecture, type);
+  }
+  if (type == "i32") {
+    const std::set<std::string> with_64_lanes{"sm_75", "sm_80", "sm_86", "sm_89", "sm_90"};
+    return with_64_lanes.contains(device.architecture) ? of_one_lane * 64 : 0;
   }
   const std::map<std::string, double> by_type{{"f16", device.rated.f16_flops},
                                               {"f32", device.rated.f32_flops},
@@ -127,7 +134,8 @@ double Limits::peak_rate(const std::string& benchmark, const std::string& type) 
     return 0;
   }
   if (!type.empty()) {
-    if (std::ranges::count(chosen.benchmark->problems, type, &ProblemType::type_name) == 0) {
+    const AxisSpec* types = find_axis(chosen.benchmark->axes, "type");
+    if (types == nullptr || std::ranges::count(types->allowed, Value(type)) == 0) {
       return 0;
     }
     chosen.values["type"] = {type};

@@ -1,4 +1,5 @@
 #include "peaks/bandwidth/bandwidth.hpp"
+#include "peaks/link/transfer.hpp"
 #include "peers/peer.hpp"
 
 // The runtime's `copy` is each back end's own routine and nothing more.
@@ -12,5 +13,12 @@ void peakline_register(peakline::Registry& registry) {
     registry.implement<Copy>(
         peakline::suite::peer("memcpy", backend, routine),
         [](Copy& job, peakline::Stream& stream) { copy(stream, job.input, job.output); });
+  }
+  using peakline::suite::Transfer;
+  for (const auto& [backend, routine] :
+       {std::pair{Backend::cuda, "cudaMemcpyAsync"},
+        {Backend::opencl, "clEnqueueWriteBuffer and clEnqueueReadBuffer"}}) {
+    registry.implement<Transfer>(peakline::suite::peer("memcpy", backend, routine),
+                                 std::mem_fn(&Transfer::copy_plainly));
   }
 }

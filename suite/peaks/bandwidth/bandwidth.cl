@@ -41,21 +41,8 @@ kernel void sum_tiles(global const Words* input, ulong input_first, global uint*
   for (uint lane = 0; lane < WIDTH; ++lane) {
     total += totals.lanes[lane];
   }
-
   local uint partial[GROUP_SIZE];
-  const uint item = get_local_id(0);
-  for (uint active = GROUP_SIZE / 2; active > 0; active /= 2) {
-    if (item >= active && item < 2 * active) {
-      partial[item] = total;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < active) {
-      total += partial[item + active];
-    }
-  }
-  if (item == 0) {
-    sums[sums_first + get_group_id(0)] = total;
-  }
+  write_group_sum(total, partial, sums + sums_first);
 }
 
 kernel void write_vectors(global Words* output, ulong first, uint multiplier, ulong count) {

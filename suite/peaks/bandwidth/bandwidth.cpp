@@ -8,16 +8,6 @@
 namespace peakline::suite {
 namespace {
 
-constexpr auto word_at = [](std::size_t index) { return static_cast<Word>(random_bits(index)); };
-
-// Whole numbers under 2^21, so that the triad is exact whether or not it is fused.
-constexpr auto first_at = [](std::size_t index) {
-  return static_cast<float>(word_at(index) >> 11U);
-};
-constexpr auto second_at = [](std::size_t index) {
-  return static_cast<float>(word_at(~index) >> 11U);
-};
-
 std::size_t words_of(Case& setup) {
   constexpr std::size_t line = 64;
   const std::size_t bytes = setup.size("bytes");
@@ -69,8 +59,8 @@ Work Copy::work() const { return moving(input.size_bytes(), output.size_bytes())
 Mismatch Copy::check(Stream& stream) const { return check_each(stream, output, word_at); }
 
 Triad::Triad(Case& setup)
-    : first(setup.input<float>(words_of(setup), first_at)),
-      second(setup.input<float>(first.size(), second_at)),
+    : first(setup.input<float>(words_of(setup), [](std::size_t index) { return first_at(index); })),
+      second(setup.input<float>(first.size(), [](std::size_t index) { return second_at(index); })),
       output(setup.output<float>(first.size())) {}
 
 Work Triad::work() const {
@@ -78,8 +68,7 @@ Work Triad::work() const {
 }
 
 Mismatch Triad::check(Stream& stream) const {
-  return check_each(stream, output,
-                    [](std::size_t index) { return first_at(index) + scale * second_at(index); });
+  return check_each(stream, output, [](std::size_t index) { return output_at(index); });
 }
 
 void register_bandwidth(Registry& registry) {

@@ -2,12 +2,9 @@
 
 // The four memory peaks. Arrays are `bytes` rounded down to whole 64-byte lines.
 
-#include <cstdint>
-#include <peakline/benchmark.hpp>
+#include "peaks/peaks.hpp"
 
 namespace peakline::suite {
-
-using Word = std::uint32_t;
 
 /// Sums each tile of the input.
 struct Read {
@@ -45,6 +42,15 @@ struct Copy {
 struct Triad {
   static constexpr float scale = 3;
 
+  // Whole numbers under 2^21, so that the triad is exact whether or not it is fused.
+  static constexpr float first_at(std::size_t index) {
+    return static_cast<float>(word_at(index) >> 11U);
+  }
+  static constexpr float second_at(std::size_t index) { return first_at(~index); }
+  static constexpr float output_at(std::size_t index) {
+    return first_at(index) + scale * second_at(index);
+  }
+
   Span<const float> first;
   Span<const float> second;
   Span<float> output;
@@ -53,6 +59,11 @@ struct Triad {
   [[nodiscard]] Work work() const;
   [[nodiscard]] Mismatch check(Stream& stream) const;
 };
+
+[[nodiscard]] Call triad_cuda(Span<const float> first, Span<const float> second,
+                              Span<float> output);
+[[nodiscard]] Call triad_opencl(const Case& setup, Span<const float> first,
+                                Span<const float> second, Span<float> output);
 
 void implement_bandwidth_cpu(Registry& registry);
 void implement_bandwidth_cuda(Registry& registry);

@@ -1,6 +1,7 @@
 #include <peakline/cuda/runtime.cuh>
 
 #include "peaks/bandwidth/bandwidth.hpp"
+#include "peaks/block_sum.cuh"
 #include "suite.hpp"
 
 // Chosen on an H100 from 1 to 8 vectors a thread, 128 to 1024 threads and three cache hints:
@@ -10,19 +11,18 @@
 namespace peakline::suite {
 namespace {
 
-constexpr unsigned read_threads = 256;
 constexpr unsigned threads = 512;
 
 __device__ std::size_t vector_index() { return std::size_t{blockIdx.x} * threads + threadIdx.x; }
 
-__global__ void __launch_bounds__(read_threads)
+__global__ void __launch_bounds__(gpu_group_size)
     sum_tiles(const uint4* input, std::size_t count, Word* sums) {
-  constexpr unsigned rows = Read::tile_words / 4 / read_threads;
-  const std::size_t first = std::size_t{blockIdx.x} * rows * read_threads + threadIdx.x;
+  constexpr unsigned rows = Read::tile_words / 4 / gpu_group_size;
+  const std::size_t first = std::size_t{blockIdx.x} * rows * gpu_group_size + threadIdx.x;
   uint4 loaded[rows];
 #pragma unroll
   for (std::size_t row = 0; row < rows; ++row) {
-    const std::size_t index = first + row * read_threads;
+    const std::size_t index = first + row * gpu_group_size;
     loaded[row] = index < count ? __ldcs(input + index) : uint4{};
   }
   Word sum = 0;
@@ -30,21 +30,7 @@ __global__ void __launch_bounds__(read_threads)
   for (const uint4& words : loaded) {
     sum += words.x + words.y + words.z + words.w;
   }
-  for (int distance = 16; distance > 0; distance /= 2) {
-    sum += __shfl_xor_sync(~0U, sum, distance);
-  }
-  __shared__ Word warp_sums[read_threads / 32];
-  if (threadIdx.x % 32 == 0) {
-    warp_sums[threadIdx.x / 32] = sum;
-  }
-  __syncthreads();
-  if (threadIdx.x == 0) {
-    Word total = 0;
-    for (const Word warp_sum : warp_sums) {
-      total += warp_sum;
-    }
-    sums[blockIdx.x] = total;
-  }
+  write_block_sum(sum, sums);
 }
 
 __global__ void write_vectors(uint4* output, std::size_t count) {
@@ -88,11 +74,19 @@ void launch(void (*kernel)(Parameters...), Stream& stream, std::size_t elements,
 
 }  // namespace
 
+Call triad_cuda(Span<const float> first, Span<const float> second, Span<float> output) {
+  return [=](Stream& stream) {
+    launch(triad_vectors, stream, output.size(), vectors<const float4>(first),
+           vectors<const float4>(second), Triad::scale, vectors<float4>(output));
+  };
+}
+
 void implement_bandwidth_cuda(Registry& registry) {
   const Implementation own = ours(Backend::cuda);
   registry.implement<Read>(own, [](Read& job, Stream& stream) {
-    sum_tiles<<<static_cast<unsigned>(job.tile_sums.size()), read_threads, 0, cu::handle(stream)>>>(
-        vectors<const uint4>(job.input), job.input.size() / 4, job.tile_sums.data());
+    sum_tiles<<<static_cast<unsigned>(job.tile_sums.size()), gpu_group_size, 0,
+                cu::handle(stream)>>>(vectors<const uint4>(job.input), job.input.size() / 4,
+                                      job.tile_sums.data());
     cu::check_launch("peak.read");
   });
   registry.implement<Write>(own, [](Write& job, Stream& stream) {
@@ -102,10 +96,8 @@ void implement_bandwidth_cuda(Registry& registry) {
     launch(copy_vectors, stream, job.output.size(), vectors<const uint4>(job.input),
            vectors<uint4>(job.output));
   });
-  registry.implement<Triad>(own, [](Triad& job, Stream& stream) {
-    launch(triad_vectors, stream, job.output.size(), vectors<const float4>(job.first),
-           vectors<const float4>(job.second), Triad::scale, vectors<float4>(job.output));
-  });
+  registry.prepare<Triad>(
+      own, [](Triad& job, Case&) { return triad_cuda(job.first, job.second, job.output); });
 }
 
 }  // namespace peakline::suite

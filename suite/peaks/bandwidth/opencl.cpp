@@ -44,6 +44,12 @@ auto timed_elementwise(const Case& setup, const char* name, std::size_t words,
 
 }  // namespace
 
+Call triad_opencl(const Case& setup, Span<const float> first, Span<const float> second,
+                  Span<float> output) {
+  return timed_elementwise(setup, "triad_vectors", output.size(), first, second, Triad::scale,
+                           output);
+}
+
 void implement_bandwidth_opencl(Registry& registry) {
   const Implementation own = ours(Backend::opencl);
   registry.prepare<Read>(own, [](Read& job, Case& setup) {
@@ -58,8 +64,7 @@ void implement_bandwidth_opencl(Registry& registry) {
     return timed_elementwise(setup, "copy_vectors", job.output.size(), job.input, job.output);
   });
   registry.prepare<Triad>(own, [](Triad& job, Case& setup) {
-    return timed_elementwise(setup, "triad_vectors", job.output.size(), job.first, job.second,
-                             Triad::scale, job.output);
+    return triad_opencl(setup, job.first, job.second, job.output);
   });
 }
 

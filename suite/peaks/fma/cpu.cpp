@@ -18,6 +18,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Rotate = std::uint32_t (*)(const FmaLaunch&, std::size_t thread);
 
+template <class T, class Vector>
+Vector multiply_add(Vector value, Vector factor, Vector term) {
+  if constexpr (std::is_integral_v<T>) {
+    return hn::Add(hn::Mul(value, factor), term);
+  } else {
+    return hn::MulAdd(value, factor, term);
+  }
+}
+
 template <class T, unsigned Width, unsigned Chains>
 std::uint32_t rotate(const FmaLaunch& launch, std::size_t thread) {
   const hn::CappedTag<T, Width> tag;
@@ -33,12 +42,12 @@ std::uint32_t rotate(const FmaLaunch& launch, std::size_t thread) {
     for (unsigned step = 1; step < steps_per_rotation; ++step) {
 #pragma GCC unroll 16
       for (auto& value : values) {
-        value = hn::MulAdd(value, factor, term);
+        value = multiply_add<T>(value, factor, term);
       }
     }
 #pragma GCC unroll 16
     for (auto& value : values) {
-      value = hn::MulAdd(value, factor, last_term);
+      value = multiply_add<T>(value, factor, last_term);
     }
   }
   std::array<T, std::size_t{Width} * Chains> lanes{};
@@ -71,11 +80,19 @@ Rotate kernel_for(FmaShape shape) {
   }
 }
 
+Rotate kernel_of(const FmaLaunch& launch) {
+  switch (launch.type) {
+    case FmaType::f32: return kernel_for<float>(launch.shape);
+    case FmaType::i32: return kernel_for<std::int32_t>(launch.shape);
+    case FmaType::i64: return kernel_for<std::int64_t>(launch.shape);
+    default: return kernel_for<double>(launch.shape);
+  }
+}
+
 }  // namespace
 
 void run_fma(const FmaLaunch& launch) {
-  const Rotate kernel = launch.type == FmaType::f32 ? kernel_for<float>(launch.shape)
-                                                    : kernel_for<double>(launch.shape);
+  const Rotate kernel = kernel_of(launch);
   std::uint32_t* const sums = launch.sums.data();
   cpu::parallel_for(launch.sums.size(), [&](std::size_t first, std::size_t last) {
     for (std::size_t thread = first; thread < last; ++thread) {

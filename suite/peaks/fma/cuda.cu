@@ -23,6 +23,8 @@ struct Arithmetic {
   __device__ static T multiply_add(T a, T b, T c) {
     if constexpr (std::is_same_v<T, __half>) {
       return __hfma(a, b, c);
+    } else if constexpr (std::is_integral_v<T>) {
+      return a * b + c;
     } else {
       return fma(a, b, c);
     }
@@ -55,7 +57,7 @@ __global__ void __launch_bounds__(gpu_group_size)
     values[i] = Math::counting_from(i * Math::lanes + thread % thread_variety);
   }
   // The loop's own instructions take issue slots, so each turn holds about a thousand others.
-  constexpr unsigned rotations_per_turn = 64 / Count;
+  constexpr unsigned rotations_per_turn = (std::is_same_v<T, std::int64_t> ? 16 : 64) / Count;
 #pragma unroll rotations_per_turn
   for (unsigned rotation = 0; rotation < rotations; ++rotation) {
 #pragma unroll
@@ -86,7 +88,8 @@ void launch_one_of(Stream& stream, const FmaLaunch& launch) {
   } else if constexpr (sizeof...(Larger) != 0) {
     launch_one_of<T, Larger...>(stream, launch);
   } else {
-    throw Unsupported("width x chains needs more than 64 of a thread's registers");
+    throw Unsupported("width x chains is more than the " + std::to_string(Count * Math::lanes) +
+                      " values that a thread keeps in this type");
   }
 }
 
@@ -102,6 +105,10 @@ void run_fma_cuda(Stream& stream, const FmaLaunch& launch) {
     launch_as<float>(stream, launch);
   } else if (launch.type == FmaType::f64) {
     launch_as<double>(stream, launch);
+  } else if (launch.type == FmaType::i32) {
+    launch_as<std::int32_t>(stream, launch);
+  } else if (launch.type == FmaType::i64) {
+    launch_one_of<std::int64_t, 1, 2, 4, 8, 12, 16>(stream, launch);
   } else if (launch.shape.width == 1) {
     launch_one_of<__half, 1, 2, 4, 8, 12, 16>(stream, launch);
   } else {

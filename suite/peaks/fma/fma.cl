@@ -45,7 +45,8 @@ kernel void rotate_values(global uint* sums, ulong first, uint rotations, float 
     end.vector = values[chain];
 #pragma unroll
     for (uint lane = 0; lane < WIDTH; ++lane) {
-      sum += (uint)end.lanes[lane];
+      // The comparison keeps a compiler from working out only the low half of a long.
+      sum += end.lanes[lane] < 0 ? 0 : (uint)end.lanes[lane];
     }
   }
   sums[first + get_global_id(0)] = sum;

@@ -76,8 +76,7 @@ class Calibrated {
   }
 
  private:
-  [[nodiscard]] std::function<void(Stream&, const FmaLaunch&)> kernel_for(
-      const Device& device) const {
+  [[nodiscard]] PeakKernel<FmaLaunch> kernel_for(const Device& device) const {
     if (device.backend() == Backend::opencl) {
       return build_fma_opencl(device, launch_.type, launch_.shape);
     }
@@ -90,7 +89,7 @@ class Calibrated {
   }
 
   FmaLaunch launch_;
-  std::function<void(Stream&, const FmaLaunch&)> kernel_;
+  PeakKernel<FmaLaunch> kernel_;
   double idle_seconds_ = 0;
   double rate_ = 0;
 };
@@ -130,7 +129,8 @@ Calibrated fastest_shape(Case& setup, FmaType type, std::size_t element_size) {
 
 template <class T>
 struct Fma {
-  static constexpr auto type = static_cast<FmaType>(sizeof(T) / 4);
+  static constexpr auto type =
+      static_cast<FmaType>(sizeof(T) / 4 + (std::is_integral_v<T> ? 2 : 0));
 
   std::string type_name;
   Calibrated kernel;
@@ -157,19 +157,19 @@ struct Fma {
 }  // namespace
 
 void register_fma(Registry& registry) {
-  using FloatTypes = Types<float, double, Half>;
+  using FmaTypes = Types<float, double, Half, std::int32_t, std::int64_t>;
   const auto unset_or = [](const char* name, const std::vector<Value>& values) {
     return Axis::choices(name, values).defaults(Effort::normal, {});
   };
-  registry.benchmark<Fma>("peak.fma", FloatTypes{})
+  registry.benchmark<Fma>("peak.fma", FmaTypes{})
       .summary("Chains of dependent multiply-adds; with width or chains unset, the best shape")
       .counts("2 flops a multiply-add", "FLOP/s")
       .is_peak()
-      .default_types({"f32", "f64", "f16"})
+      .default_types({"f32", "f64", "f16", "i32"})
       .axis(unset_or("width", {1, 2, 4, 8, 16}))
       .axis(unset_or("chains", {1, 2, 4, 8, 12, 16}));
   for (const Backend backend : built_backends()) {
-    registry.implement<Fma>(ours(backend), FloatTypes{},
+    registry.implement<Fma>(ours(backend), FmaTypes{},
                             [](auto& problem, Stream& stream) { problem.kernel.run(stream); });
   }
 }

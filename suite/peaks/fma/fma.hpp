@@ -5,15 +5,11 @@
 // gives 2 - x, and together they add one. The thread writes the sum of its values. The constants
 // arrive at run time, so no step can be left out, and all the arithmetic is exact in every type.
 
-#include <cstddef>
-#include <cstdint>
-#include <functional>
-#include <peakline/span.hpp>
-#include <peakline/stream.hpp>
+#include "peaks/peaks.hpp"
 
 namespace peakline::suite {
 
-enum class FmaType : std::uint8_t { f16, f32, f64 };
+enum class FmaType : std::uint8_t { f16, f32, f64, i32, i64 };
 
 inline constexpr unsigned steps_per_rotation = 16;
 inline constexpr unsigned thread_variety = 8;
@@ -36,13 +32,10 @@ struct FmaLaunch {
   float last_term = 2;
 };
 
-inline constexpr unsigned gpu_group_size = 256;
-
 // Each throws Unsupported for a shape that the device cannot hold.
 void run_fma_cpu(const FmaLaunch& launch);
 void run_fma_cuda(Stream& stream, const FmaLaunch& launch);
-[[nodiscard]] std::function<void(Stream&, const FmaLaunch&)> build_fma_opencl(const Device& device,
-                                                                              FmaType type,
-                                                                              FmaShape shape);
+[[nodiscard]] PeakKernel<FmaLaunch> build_fma_opencl(const Device& device, FmaType type,
+                                                     FmaShape shape);
 
 }  // namespace peakline::suite

@@ -9,10 +9,10 @@
 
 namespace peakline::suite {
 
-std::function<void(Stream&, const FmaLaunch&)> build_fma_opencl(const Device& device, FmaType type,
-                                                                FmaShape shape) {
+PeakKernel<FmaLaunch> build_fma_opencl(const Device& device, FmaType type, FmaShape shape) {
   const bool is_cpu = device.info().is_cpu;
-  const char* scalar = std::array{"half", "float", "double"}.at(static_cast<std::size_t>(type));
+  const char* scalar =
+      std::array{"half", "float", "double", "int", "long"}.at(static_cast<std::size_t>(type));
   // On a GPU the loop's own instructions take issue slots; a CPU runs them on other ports.
   const unsigned turn = is_cpu ? 1 : std::max(1U, 64 / shape.values());
   const opencl::Kernel kernel(

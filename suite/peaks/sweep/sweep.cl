@@ -1,0 +1,78 @@
+// The host defines TILE_TEXELS, and FROM_IMAGE to read an image. A texel is 16 bytes.
+
+#ifdef FROM_IMAGE
+
+#define SOURCE read_only image2d_t source
+typedef uint4 Sums;
+
+constant sampler_t nearest_texel =
+    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+Sums tile_sums(SOURCE, ulong first, uint tile, uint stride, uint size_bits) {
+  const uint width_bits = (size_bits + 1) / 2;
+  Sums sums = 0;
+  for (uint row = 0; row < TILE_TEXELS; row += GROUP_SIZE) {
+    const uint read = tile * TILE_TEXELS + row + get_local_id(0);
+    const uint texel = read * stride & ((1U << size_bits) - 1);
+    const int2 place = (int2)(texel & ((1U << width_bits) - 1), texel >> width_bits);
+    sums += as_uint4(read_imagef(source, nearest_texel, place));
+  }
+  return sums;
+}
+
+#elif GROUP_SIZE == 1
+
+#define SOURCE global const uint16* source
+typedef uint16 Sums;
+
+// A CPU loads several vectors a clock, so they go to separate sums.
+Sums tile_sums(SOURCE, ulong first, uint tile, uint stride, uint size_bits) {
+  source += first / 16 + (ulong)tile * (TILE_TEXELS / 4);
+  Sums a = 0, b = 0, c = 0, d = 0;
+#pragma unroll 2
+  for (uint index = 0; index < TILE_TEXELS / 4; index += 4) {
+    a += source[index];
+    b += source[index + 1];
+    c += source[index + 2];
+    d += source[index + 3];
+  }
+  return a + b + (c + d);
+}
+
+#else
+
+#define SOURCE global const uint4* restrict source
+typedef uint4 Sums;
+
+Sums tile_sums(SOURCE, ulong first, uint tile, uint stride, uint size_bits) {
+  return (source + first / 4)[tile * TILE_TEXELS + (uint)get_local_id(0)];
+}
+
+#endif
+
+uint start_of(uint group, uint tiles) { return (ulong)group * tiles / get_num_groups(0); }
+
+kernel void sweep_tiles(SOURCE, ulong source_first, global uint* sums, ulong sums_first, uint tiles,
+                        uint passes, int is_split, uint stride, uint size_bits) {
+  uint tile = start_of(get_group_id(0), tiles);
+  const uint first = is_split ? tile : 0;
+  const uint end = is_split ? start_of(get_group_id(0) + 1, tiles) : tiles;
+  union {
+    Sums vector;
+    uint lanes[sizeof(Sums) / 4];
+  } totals;
+  totals.vector = 0;
+#if GROUP_SIZE > 1
+#pragma unroll 8
+#endif
+  for (uint left = (end - first) * passes; left > 0; --left) {
+    totals.vector += tile_sums(source, source_first, tile, stride, size_bits);
+    tile = tile + 1 == end ? first : tile + 1;
+  }
+  uint total = 0;
+  for (uint lane = 0; lane < sizeof(Sums) / 4; ++lane) {
+    total += totals.lanes[lane];
+  }
+  local uint partial[GROUP_SIZE];
+  write_group_sum(total, partial, sums + sums_first);
+}
