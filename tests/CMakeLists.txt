@@ -5,7 +5,7 @@ include(GoogleTest)
 include_directories(. ${PROJECT_SOURCE_DIR}/suite)
 
 foreach(module IN ITEMS alloc_faults faults fft_faults lu_faults mock_nvml outdated paced
-                        ray_faults sort_faults streaming_faults tunable)
+                        peak_faults ray_faults sort_faults streaming_faults tunable)
   peakline_add_module(${module} test_modules modules/${module}.cpp)
 endforeach()
 
@@ -20,6 +20,7 @@ add_executable(peakline_tests
   cli/faults_test.cpp
   cli/fft_suite_test.cpp
   cli/model_test.cpp
+  cli/peaks_test.cpp
   cli/ray_suite_test.cpp
   cli/render_test.cpp
   cli/sort_suite_test.cpp

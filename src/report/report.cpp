@@ -110,6 +110,7 @@ Document make_report(const std::vector<Run>& runs, const Request& request) {
   }
   chapters.push_back(overview_chapter(survey, ranking));
   chapters.push_back(energy_chapter(survey));
+  chapters.push_back(roofline_chapter(survey));
   chapters.push_back(machines_chapter(survey));
   chapters.push_back(benchmarks_chapter(survey));
   chapters.push_back(problems_chapter(survey));

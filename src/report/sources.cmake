@@ -7,6 +7,7 @@ target_sources(peakline_report PRIVATE
   report/table.cpp
   report/terminal.cpp
   report/charts/bars.cpp
+  report/charts/labels.cpp
   report/charts/lines.cpp
   report/charts/ruler.cpp
   report/charts/svg.cpp
@@ -23,6 +24,7 @@ target_sources(peakline_report PRIVATE
   report/sections/line_chart.cpp
   report/sections/machines.cpp
   report/sections/overview.cpp
+  report/sections/roofline.cpp
   report/sections/speed_ups.cpp
   report/sections/summary_chapter.cpp
   report/sections/tables.cpp

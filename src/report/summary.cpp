@@ -131,9 +131,11 @@ std::string axis_label(std::string_view name, const Value& value) {
   if (integer == nullptr) {
     return to_text(value);
   }
-  const std::string count = format_count(*integer);
-  return name == "bytes" && count.starts_with("2^") ? format_bytes(static_cast<double>(*integer))
-                                                    : count;
+  // Three digits give a power of two exactly, and three times one.
+  const std::int64_t base = *integer % 3 == 0 ? *integer / 3 : *integer;
+  return name == "bytes" && format_count(base).starts_with("2^")
+             ? format_bytes(static_cast<double>(*integer))
+             : format_count(*integer);
 }
 
 std::string case_label(const Fields& axes) {

@@ -45,7 +45,8 @@ TEST_P(Suite, MeasuresTheMemoryPeaksAndALaunch) {
 }
 
 TEST_P(Suite, CountsTheFlopsOfTheRotationsThatItReports) {
-  const auto results = run_checked("peak.fma --quick -a type=f32,f64,f16 -a width=1,2 -a chains=4");
+  const auto results =
+      run_checked("peak.fma --quick -a type=f32,f64,f16,i32,i64 -a width=1,2 -a chains=4");
   EXPECT_GE(results.size(), 2U);
   for (const Result& result : results) {
     const double flops = counter(result, "flops");

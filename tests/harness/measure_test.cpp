@@ -51,7 +51,8 @@ struct Seven {
     return {.amount = 1000,
             .bytes_read = 1000,
             .bytes_written = job == "write" ? 1000.0 : 0.0,
-            .flops = job == "compute" ? 1e6 : 0.0,
+            .flops = job == "compute" || job == "matrix" ? 1e6 : 0.0,
+            .suits_matrix_units = job == "matrix",
             .overhead_seconds = job == "overhead" ? 0x1p-12 : 0.0};
   }
 
@@ -113,6 +114,16 @@ TEST_F(Measure, TimesAKernelOfKnownDuration) {
   EXPECT_EQ(median(measure("overhead").results[0]), 0x1p-10 - 0x1p-12);
 }
 
+TEST_F(Measure, GivesAWarmLatencyAsTheTimeOfOneUnit) {
+  Benchmark(catalog.benchmarks[0]).is_warm().is_latency();
+  implement("a", 1);
+  const Result result = measure().results[0];
+  EXPECT_EQ(median(result), 1e-3);
+  EXPECT_EQ(result.rate.value_or(detail::Rate{}).value, 1000);
+  EXPECT_EQ(result.mode, "warm");
+  EXPECT_THAT(timer.log, testing::Not(testing::HasSubstr("clean")));
+}
+
 TEST_F(Measure, WarmsUpThenAlternatesOnAFlushedCacheThenChecks) {
   implement("a", 1);
   implement("b", 1);
@@ -168,9 +179,10 @@ class Limit : public Measure {
     const auto nothing = [](auto&, Stream&) {};
     registry.benchmark<Seven<char>>("peak.read");
     registry.benchmark<Seven<int>>("peak.copy");
-    registry.benchmark<Seven>("peak.fma", Types<std::int64_t>{});
-    registry.implement<Seven>({.name = "peak"}, Types<char, int, std::int64_t>{}, nothing);
-    catalog.benchmarks.back().problems[0].type_name = "f32";
+    registry.benchmark<Seven<short>>("peak.fma").axis(Axis::choices("type", {"f32"}));
+    registry.benchmark<Seven<long>>("peak.gemm").axis(Axis::choices("type", {"f32"}));
+    registry.implement<Seven>({.name = "peak", .backend = Backend::cuda},
+                              Types<char, int, short, long>{}, nothing);
     implement("a", 1);
   }
 
@@ -182,29 +194,63 @@ class Limit : public Measure {
 
   static DeviceInfo rated_device() {
     DeviceInfo device;
+    device.backend = Backend::cuda;
     device.rated.bytes_per_second = 1500;
     return device;
   }
 
+  std::map<std::string, double> peaks{
+      {"peak.read", 1e4}, {"peak.copy", 1e4}, {"peak.fma", 2e6}, {"peak.gemm", 4e6}};
   std::vector<std::string> measured_peaks;
-  detail::Limits limits{
-      catalog, rated_device(), [this](const detail::PlannedCase& peak) {
-        detail::Measurement measurement;
-        const bool is_fma = measured_peaks.emplace_back(peak.benchmark->name) == "peak.fma";
-        measurement.results.emplace_back().rate = {.value = is_fma ? 2e6 : 1e4, .unit = {}};
-        return measurement;
-      }};
+  detail::Limits limits{catalog, rated_device(), [this](const detail::PlannedCase& peak) {
+                          detail::Measurement measurement;
+                          measurement.results.emplace_back().rate = {
+                              .value = peaks.at(measured_peaks.emplace_back(peak.benchmark->name)),
+                              .unit = {}};
+                          return measurement;
+                        }};
 };
 
 TEST_F(Limit, IsThePeakThatBindsTheJobMeasuredOnce) {
   for (const auto& [job, of, fraction] : {std::tuple{"read", "peak.read", 0.1},
                                           {"write", "peak.copy", 0.2},
-                                          {"compute", "peak.fma", 0.5}}) {
+                                          {"compute", "peak.fma", 0.5},
+                                          {"matrix", "peak.gemm", 0.25}}) {
     const detail::Limit limit = limited(job).limit.value_or(detail::Limit{});
     EXPECT_EQ(limit.of, of);
     EXPECT_DOUBLE_EQ(limit.fraction, fraction);
   }
-  EXPECT_THAT(measured_peaks, ElementsAre("peak.read", "peak.copy", "peak.fma"));
+  EXPECT_THAT(measured_peaks, ElementsAre("peak.read", "peak.copy", "peak.fma", "peak.gemm"));
+}
+
+TEST_F(Limit, IsTheVectorUnitsWhereTheMatrixUnitsAreSlower) {
+  peaks["peak.gemm"] = 1e6;
+  const Result result = limited("matrix");
+  EXPECT_EQ(result.limit.value_or(detail::Limit{}).of, "peak.fma");
+  EXPECT_THAT(detail::to_text(result.counters),
+              testing::EndsWith("job_bytes=1000 job_flops=1000000 job_type=f32"));
+}
+
+TEST_F(Limit, RatesEachKindOfArithmeticByItsOwnUnits) {
+  DeviceInfo h100 = rated_device();
+  h100.architecture = "sm_90";
+  h100.compute_units = 132;
+  h100.boost_clock_hz = 1.98e9;
+  h100.rated.f64_flops = 33.45e12;
+  detail::Limits of_h100(catalog, h100, [](const auto&) { return detail::Measurement{}; });
+  const auto is_flagged = [&](double flops, const char* type, bool suits_matrix_units) {
+    detail::Measurement in_a_second = measure();
+    in_a_second.work = {
+        .flops = flops, .flop_type = type, .suits_matrix_units = suits_matrix_units};
+    of_h100.apply(plan("read"), in_a_second);
+    return !in_a_second.results[0].flags.empty();
+  };
+  EXPECT_TRUE(is_flagged(60e12, "f64", false));
+  EXPECT_FALSE(is_flagged(60e12, "f64", true));
+  EXPECT_TRUE(is_flagged(70e12, "f64", true));
+  EXPECT_FALSE(is_flagged(1000e12, "f16", true));
+  EXPECT_FALSE(is_flagged(33.5e12, "i32", false));
+  EXPECT_TRUE(is_flagged(35e12, "i32", false));
 }
 
 TEST_F(Limit, FlagsARateAboveTheRatedPeak) {

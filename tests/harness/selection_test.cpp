@@ -61,6 +61,17 @@ TEST_F(Selection, SweepsByEffortAndLeavesUnsetAxesOut) {
   EXPECT_THAT(cases({{"peak.*"}, {}, {}}), ElementsAre("type=f32"));
 }
 
+TEST_F(Selection, TakesOnlyTheBriefCasesWhereNoBenchmarkIsNamed) {
+  Benchmark(catalog.benchmarks[0]).brief_cases([](const DeviceInfo&, Effort effort) {
+    return effort == Effort::quick ? CaseList{} : CaseList{{"i32", 64}};
+  });
+  EXPECT_THAT(cases({}), ElementsAre("type=i32 elements=64", "type=f32"));
+  EXPECT_THAT(cases({{}, {"type=f64"}, {}}), ElementsAre("type=f64 elements=64"));
+  EXPECT_THAT(cases({{}, {}, {}, Effort::quick}), ElementsAre("type=f32"));
+  EXPECT_EQ(cases({{"heap"}, {}, {}}).size(), 2U);
+  EXPECT_EQ(cases({{}, {}, {}, Effort::full}).size(), 7U);
+}
+
 TEST_F(Selection, ReadsEverySpellingOfAValue) {
   EXPECT_THAT(values("elements=2^28,80M, 1e3,1.1k,2GiB"),
               ElementsAre(Value(1 << 28), Value(80'000'000), Value(1000), Value(1100),

@@ -133,6 +133,45 @@ TEST(ReportCharts, ASweepOfSizesGivesALogLogCurveUnderItsLimit) {
   EXPECT_NEAR(ruler.share(10), 1.0 / 3, 1e-12);
 }
 
+TEST(ReportCharts, ALatencyCurveIsInTimeAndNamesItsLevels) {
+  Runs runs{sample_run()};
+  runs[0].results.clear();
+  for (const double nanoseconds : {1.0, 1.0, 1.1, 2.5, 9.0, 9.0, 90.0}) {
+    detail::Result load = scan_result("peakline", Role::own, 1e-9 * nanoseconds);
+    load.benchmark = "peak.latency";
+    load.axes = {{"bytes", 4096 << 2 * runs[0].results.size()}};
+    load.rate = {.value = 1e9 / nanoseconds, .unit = "loads/s"};
+    runs[0].results.push_back(load);
+  }
+  EXPECT_THAT(charts_of(runs), AllOf(HasSubstr("lower is better"), HasSubstr(">1.00 ns</text>"),
+                                     HasSubstr(">9.00 ns</text>"), HasSubstr(">90.0 ns</text>"),
+                                     Not(HasSubstr(">2.50 ns</text>"))));
+}
+
+TEST(ReportRoofline, PlacesEachKernelByItsFlopsOrElseItsItems) {
+  Runs runs{sample_run()};
+  runs[0].results[0].counters = {{"job_bytes", 0x1p31}};
+  const auto add = [&](const char* benchmark, double intensity, double flops) {
+    detail::Result result = scan_result("peakline", Role::own, 1);
+    result.benchmark = benchmark;
+    result.axes = {{"intensity", intensity}};
+    result.counters = {{"job_bytes", flops / intensity}, {"job_flops", flops}, {"job_type", "f64"}};
+    result.limit = {.fraction = 0.5, .of = "peak.gemm", .peak = {.value = 6e13, .unit = "FLOP/s"}};
+    runs[0].results.push_back(result);
+  };
+  add("<lu>", 40, 1e12);
+  add("<lu>", 300, 3e13);
+  EXPECT_THAT(page_of(runs), Not(HasSubstr("## Roofline")));
+  add("peak.roofline", 0.5, 1.5e12);
+  add("peak.roofline", 64, 3.2e13);
+  EXPECT_THAT(page_of(runs),
+              AllOf(HasSubstr("## Roofline"), HasSubstr("| 0.125 | 370 GOP/s |"),
+                    HasSubstr("| 300 | 30.0 TOP/s |"), Not(HasSubstr("1.00 TOP/s"))));
+  EXPECT_THAT(charts_of(runs),
+              AllOf(HasSubstr(">scan</text>"), HasSubstr(">&lt;lu&gt; f64</text>"),
+                    HasSubstr(">f64 32.0 TFLOP/s<"), HasSubstr(">f64 matrix 60.0 TFLOP/s<")));
+}
+
 TEST(ReportCharts, GoogleBenchmarksArgumentsMakeACurve) {
   std::string rows;
   for (const int size : {8, 64, 512}) {

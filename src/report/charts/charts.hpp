@@ -42,6 +42,7 @@ struct Point {
   Estimate y;
   std::string tip;
   bool is_ringed = false;
+  std::string label{};  // NOLINT(readability-redundant-member-init): lets callers omit it
 };
 
 struct Series {
@@ -49,8 +50,12 @@ struct Series {
   std::vector<Point> points;
   std::size_t hue = 0;  ///< also chooses the points' shape
   bool is_limit = false;
+  bool is_scatter = false;  ///< no line joins its points
 };
 
-[[nodiscard]] Drawing draw_lines(const std::vector<Series>& lines, const Ruler& x, const Ruler& y);
+enum class PlotHeight : std::uint8_t { usual, tall };
+
+[[nodiscard]] Drawing draw_lines(const std::vector<Series>& lines, const Ruler& x, const Ruler& y,
+                                 PlotHeight height = PlotHeight::usual);
 
 }  // namespace peakline::detail::report

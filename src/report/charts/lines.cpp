@@ -4,6 +4,7 @@
 #include <array>
 
 #include "report/charts/charts.hpp"
+#include "report/charts/labels.hpp"
 #include "report/charts/svg.hpp"
 #include "report/document/markup.hpp"
 
@@ -11,9 +12,7 @@ namespace peakline::detail::report {
 namespace {
 
 constexpr double plot_top = 24;
-constexpr double plot_bottom = 190;
 constexpr double plot_right = chart_width - 8;
-constexpr double legend_top = plot_bottom + 50;
 constexpr double legend_line = 17;
 
 /// Turns values into places.
@@ -21,12 +20,13 @@ struct Frame {
   const Ruler* across;
   const Ruler* up;
   double left;
+  double bottom;
 
   [[nodiscard]] double x(double value) const {
     return left + 6 + (plot_right - left - 12) * across->share(value);
   }
   [[nodiscard]] double y(double value) const {
-    return plot_bottom - (plot_bottom - plot_top) * up->share(value);
+    return bottom - (bottom - plot_top) * up->share(value);
   }
 };
 
@@ -54,11 +54,11 @@ std::string drawn_axes(const Frame& frame) {
     shapes += svg_text(frame.left - 5, frame.y(value) + 4, "soft end", text);
   }
   for (const auto& [value, text] : frame.across->ticks) {
-    shapes += svg_line(frame.x(value), plot_top, frame.x(value), plot_bottom + 4, "grid");
+    shapes += svg_line(frame.x(value), plot_top, frame.x(value), frame.bottom + 4, "grid");
     shapes += svg_text(std::min(frame.x(value), chart_width - 0.45 * text_width(text)),
-                       plot_bottom + 16, "soft middle", text);
+                       frame.bottom + 16, "soft middle", text);
   }
-  return shapes + svg_text((frame.left + plot_right) / 2, plot_bottom + 31, "soft middle",
+  return shapes + svg_text((frame.left + plot_right) / 2, frame.bottom + 31, "soft middle",
                            frame.across->title, plot_right - frame.left);
 }
 
@@ -68,7 +68,7 @@ std::string drawn_line(const Series& series, const Frame& frame) {
   for (const Point& point : series.points) {
     const double x = frame.x(point.x);
     const double y = frame.y(point.y.value);
-    path += fmt::format("{}{:.1f} {:.1f}", path.empty() ? 'M' : 'L', x, y);
+    path += fmt::format("{}{:.1f} {:.1f}", path.empty() || series.is_scatter ? 'M' : 'L', x, y);
     if (series.is_limit) {
       continue;
     }
@@ -84,10 +84,36 @@ std::string drawn_line(const Series& series, const Frame& frame) {
                                         series.is_limit ? "limit" : "curve", path, marks));
 }
 
-void add_legend(const std::vector<Series>& lines, Drawing& drawing) {
+std::string drawn_labels(const std::vector<Series>& lines, const Frame& frame) {
+  Labels labels({frame.left, plot_top - 12, chart_width, frame.bottom});
+  for (const Series& series : lines) {
+    const Point* last = nullptr;
+    for (const Point& point : series.points) {
+      const double x = frame.x(point.x);
+      const double y = frame.y(point.y.value);
+      labels.avoid_dot(x, y);
+      if (last != nullptr && !series.is_scatter) {
+        labels.avoid_line(frame.x(last->x), frame.y(last->y.value), x, y);
+      }
+      last = &point;
+    }
+  }
+  std::string shapes;
+  for (const Series& series : lines) {
+    for (const Point& point : series.points) {
+      if (!point.label.empty()) {
+        shapes +=
+            in_hue(series.hue, labels.place(frame.x(point.x), frame.y(point.y.value), point.label));
+      }
+    }
+  }
+  return shapes;
+}
+
+void add_legend(const std::vector<Series>& lines, double top, Drawing& drawing) {
   constexpr double key_width = 25;
   double x = 0;
-  double y = legend_top;
+  double y = top;
   for (const Series& series : lines) {
     if (series.name.empty()) {
       continue;
@@ -97,7 +123,8 @@ void add_legend(const std::vector<Series>& lines, Drawing& drawing) {
       y += legend_line;
     }
     drawing.shapes += in_hue(
-        series.hue, svg_line(x, y - 4, x + 20, y - 4, series.is_limit ? "limit" : "curve") +
+        series.hue, svg_line(x, y - 4, series.is_scatter ? x : x + 20, y - 4,
+                             series.is_limit ? "limit" : "curve") +
                         (series.is_limit ? "" : dot(x + 10, y - 4, series.hue, series.name)));
     drawing.shapes += svg_text(x + key_width, y, "label", series.name, chart_width - key_width);
     x += key_width + text_width(series.name) + 12;
@@ -107,17 +134,20 @@ void add_legend(const std::vector<Series>& lines, Drawing& drawing) {
 
 }  // namespace
 
-Drawing draw_lines(const std::vector<Series>& lines, const Ruler& x, const Ruler& y) {
-  Frame frame{.across = &x, .up = &y, .left = 0};
+Drawing draw_lines(const std::vector<Series>& lines, const Ruler& x, const Ruler& y,
+                   PlotHeight height) {
+  Frame frame{
+      .across = &x, .up = &y, .left = 0, .bottom = height == PlotHeight::tall ? 340.0 : 190.0};
   for (const Tick& tick : y.ticks) {
     frame.left = std::max(frame.left, text_width(tick.text) + 5);
   }
-  Drawing drawing{.shapes = drawn_axes(frame), .width = chart_width, .height = 0};
+  Drawing drawing{
+      .shapes = drawn_axes(frame) + drawn_labels(lines, frame), .width = chart_width, .height = 0};
   // Backwards, so that the first lies on top.
   for (std::size_t i = lines.size(); i-- > 0;) {
     drawing.shapes += drawn_line(lines[i], frame);
   }
-  add_legend(lines, drawing);
+  add_legend(lines, frame.bottom + 50, drawing);
   return drawing;
 }
 

@@ -65,6 +65,24 @@ struct Curve {
   std::size_t setup;
 };
 
+/// Gives each level of the memory its figure. A level is a stretch of nearly equal figures, or any
+/// point of a curve that is too coarse to have stretches.
+void label_levels(std::vector<Point>& points, const Measure& measure) {
+  constexpr double nearly_equal = 1.2;
+  constexpr std::size_t coarse = 5;
+  for (auto first = points.begin(); first != points.end();) {
+    const auto last = std::find_if(first, points.end(), [&](const Point& point) {
+      const auto [low, high] = std::minmax(point.y.value, first->y.value);
+      return high > nearly_equal * low;
+    });
+    if (last - first > 1 || last == points.end() || points.size() <= coarse) {
+      Point& middle = *(first + (last - first - 1) / 2);
+      middle.label = figure_text(middle.y.value, measure);
+    }
+    first = last;
+  }
+}
+
 Curve curve_of(const std::vector<Sized>& readings, const Measure& measure, std::string name) {
   Curve curve{{std::move(name), {}}, {}, readings[0].reading.setup};
   curve.limit.is_limit = true;
@@ -79,6 +97,10 @@ Curve curve_of(const std::vector<Sized>& readings, const Measure& measure, std::
         curve.limit.name = "limit: " + reading.result->limit.value_or(Limit()).of;
       }
     }
+  }
+  const std::string& benchmark = readings[0].reading.result->benchmark;
+  if (benchmark == "peak.cache" || benchmark == "peak.latency") {
+    label_levels(curve.figures.points, measure);
   }
   return curve;
 }

@@ -20,7 +20,8 @@ std::optional<Point> point_of(const Reading& reading, const Measure& measure, do
                               count == 0 ? "" : "N=" + std::to_string(count)})};
 }
 
-Drawing draw_figures(std::vector<Series> lines, const Ruler& x, const Measure& measure) {
+Drawing draw_figures(std::vector<Series> lines, const Ruler& x, const Measure& measure,
+                     PlotHeight height) {
   std::vector<double> values;
   for (const Series& line : lines) {
     for (const Point& point : line.points) {
@@ -37,7 +38,8 @@ Drawing draw_figures(std::vector<Series> lines, const Ruler& x, const Measure& m
   return draw_lines(lines, x,
                     x.is_logarithmic
                         ? logarithmic_ruler(scale.unit, least / scale.size, most / scale.size)
-                        : ruler_from_zero(scale.unit, most / scale.size));
+                        : ruler_from_zero(scale.unit, most / scale.size),
+                    height);
 }
 
 }  // namespace peakline::detail::report

@@ -18,6 +18,6 @@ namespace peakline::detail::report {
 /// The figures get a logarithmic axis if `x` has one, and else one from zero. Some line has a
 /// point.
 [[nodiscard]] Drawing draw_figures(std::vector<Series> lines, const Ruler& x,
-                                   const Measure& measure);
+                                   const Measure& measure, PlotHeight height = PlotHeight::usual);
 
 }  // namespace peakline::detail::report

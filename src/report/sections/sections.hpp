@@ -32,6 +32,9 @@ inline constexpr const char* problems = "problems";
 /// It has no blocks if no energy was measured.
 [[nodiscard]] Chapter energy_chapter(const Survey& survey);
 
+/// It has no blocks unless `peak.roofline` was measured.
+[[nodiscard]] Chapter roofline_chapter(const Survey& survey);
+
 /// It has no blocks if nothing went wrong.
 [[nodiscard]] Chapter problems_chapter(const Survey& survey);
 

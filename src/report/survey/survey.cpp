@@ -17,6 +17,9 @@ bool has_figure(const Result& result) {
 }
 
 Measure natural_measure(const Result& result) {
+  if (result.seconds && result.rate && result.rate->unit == "loads/s") {
+    return {};  // a latency, whose time is that of one load
+  }
   return result.rate ? Measure{false, result.rate->unit, result.rate->better} : Measure{};
 }
 
