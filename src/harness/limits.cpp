@@ -8,8 +8,8 @@
 namespace peakline::detail {
 namespace {
 
-/// A kernel that keeps every unit busy reads a little to either side of the rating.
-constexpr double timing_error = 0.005;
+/// A kernel that keeps every unit busy reads up to 0.8% over the rating by OpenCL's timer.
+constexpr double timing_error = 0.01;
 
 double best_rate(const std::vector<Result>& results) {
   double best = 0;

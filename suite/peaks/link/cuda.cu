@@ -40,6 +40,7 @@ class CudaLink final : public Link {
   }
 
   void copy(Stream& stream, Span<const Word> from, Span<Word> to) override {
+    cu::check(cudaSetDevice(own_), "selecting the GPU");  // a new thread starts on the first
     cu::check(cudaMemcpyAsync(to.data(), from.data(), to.size_bytes(), cudaMemcpyDefault,
                               cu::handle(stream)),
               "copying memory");

@@ -11,7 +11,7 @@ Span<float> as_floats(Span<Word> words) { return Span<float>(words.bytes()); }
 /// Chunks take turns in a few lanes, so that one goes up while another is added or comes down.
 class StreamedTriad {
  public:
-  StreamedTriad(HostTriad& job, Case& setup) : job_(&job), chunks_(job.output.size()) {
+  StreamedTriad(HostTriad& job, Case& setup) : job_(&job), chunks_(job.output.size(), 8) {
     constexpr std::size_t lane_count = 3;
     const std::size_t length = chunks_.length();
     while (lanes_.size() < lane_count) {

@@ -33,11 +33,6 @@ std::unique_ptr<Link> link_of(Stream& stream) {
   throw Unsupported("the CPU is the host, so it has no link to one");
 }
 
-void copy_on_host(Span<const Word> from, Span<Word> to) {
-  Stream host{Device("cpu")};
-  copy(host, from, to);
-}
-
 FarMemory::FarMemory(Case& setup, Link& link, const std::string& kind)
     : setup_(&setup),
       link_(&link),

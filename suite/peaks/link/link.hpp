@@ -25,7 +25,8 @@ class Link {
   /// Lets the device reach another's memory directly until the link ends, and says whether it can.
   virtual bool reach(const Device& /*other*/) { return false; }
 
-  /// One side is the stream's device. With pageable memory on the other, it may wait.
+  /// Any thread may call it. One side is the stream's device. With pageable memory on the other, it
+  /// may wait.
   virtual void copy(Stream& stream, Span<const Word> from, Span<Word> to) = 0;
 
   /// What `later` is given from now on waits for what `earlier` has been given so far.
@@ -40,9 +41,6 @@ class Link {
 
 /// For OpenCL on a CPU: maps the buffer and copies on all threads, where the driver would use one.
 void copy_mapped(Stream& stream, Span<const Word> from, Span<Word> to);
-
-/// Host to host, on all threads.
-void copy_on_host(Span<const Word> from, Span<Word> to);
 
 /// Memory at the other end of a link: "pinned", "pageable", or another GPU's id.
 class FarMemory {
@@ -70,11 +68,11 @@ class FarMemory {
   return setup.size("bytes") / 64 * 64 / sizeof(Word);
 }
 
-/// Cuts an array into chunks that are few enough to start cheaply, and many enough to overlap.
+/// Cuts an array into about `wanted` chunks, so that their copies can overlap with other work.
 class Chunks {
  public:
-  explicit Chunks(std::size_t words)
-      : length_(std::min(words, std::clamp(words / 8 / 16 * 16, shortest, longest))),
+  Chunks(std::size_t words, std::size_t wanted)
+      : length_(std::min(words, std::clamp(words / wanted / 16 * 16, shortest, longest))),
         count_((words + length_ - 1) / length_) {}
 
   [[nodiscard]] std::size_t length() const { return length_; }

@@ -9,10 +9,10 @@ std::shared_ptr<void> map_words(Stream& stream, Span<const Word> words, cl_map_f
   cl_command_queue queue = queue_of(stream);
   cl_mem buffer = buffer_of(words);
   cl_int status = CL_SUCCESS;
-  void* host = clEnqueueMapBuffer(queue, buffer, CL_TRUE, access, words.bytes().offset,
-                                  words.size_bytes(), 0, nullptr, nullptr, &status);
+  void* words_on_host = clEnqueueMapBuffer(queue, buffer, CL_TRUE, access, words.bytes().offset,
+                                           words.size_bytes(), 0, nullptr, nullptr, &status);
   require_success(status, "mapping a buffer");
-  return {host, [queue, buffer](void* mapped) {
+  return {words_on_host, [queue, buffer](void* mapped) {
             clEnqueueUnmapMemObject(queue, buffer, mapped, 0, nullptr, nullptr);
             clFinish(queue);
           }};
@@ -69,12 +69,13 @@ class OpenClLink final : public Link {
 std::unique_ptr<Link> link_opencl(Stream& stream) { return std::make_unique<OpenClLink>(stream); }
 
 void copy_mapped(Stream& stream, Span<const Word> from, Span<Word> to) {
+  Stream host{Device("cpu")};
   if (to.bytes().backend == Backend::opencl) {
     const auto mapped = map_words(stream, to, CL_MAP_WRITE_INVALIDATE_REGION);
-    copy_on_host(from, host_span(static_cast<Word*>(mapped.get()), to.size()));
+    copy(host, from, host_span(static_cast<Word*>(mapped.get()), to.size()));
   } else {
     const auto mapped = map_words(stream, from, CL_MAP_READ);
-    copy_on_host(host_span(static_cast<const Word*>(mapped.get()), from.size()), to);
+    copy(host, host_span(static_cast<const Word*>(mapped.get()), from.size()), to);
   }
 }
 

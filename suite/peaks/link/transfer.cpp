@@ -2,63 +2,69 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <future>
+#include <mutex>
 
 #include "suite.hpp"
 
 namespace peakline::suite {
 namespace {
 
-/// A driver stages pageable memory through pinned buffers on one thread. This does so on all of
-/// them, filling or emptying one buffer while the link works on the other.
+/// A driver stages pageable memory through a pinned buffer on one thread. Here several threads each
+/// stage chunks through a buffer of their own, and take turns at the link.
 class StagedTransfer {
  public:
   StagedTransfer(Transfer& job, Case& setup)
-      : job_(&job), chunks_(words_to_send(setup)), pinned_(setup, *job.link, "pinned") {
-    for (std::size_t turn = 0; turn < 2; ++turn) {
-      up_stages_.at(turn) = job.up.to.empty() ? Span<Word>() : pinned_.allocate(chunks_.length());
-      down_stages_.at(turn) =
-          job.down.to.empty() ? Span<Word>() : pinned_.allocate(chunks_.length());
+      : job_(&job), chunks_(words_to_send(setup), 32), pinned_(setup, *job.link, "pinned") {
+    // Not the library's team, which fills every core and would starve the driver's own threads.
+    const unsigned threads = std::clamp(cpu::thread_count() / 2, 2U, 8U);
+    while (stages_.size() < threads) {
+      stages_.push_back(pinned_.allocate(chunks_.length()));
     }
   }
 
-  void operator()(Stream& stream) const {
-    const Transfer::Leg& up = job_->up;
-    const Transfer::Leg& down = job_->down;
+  void operator()(Stream& stream) {
     stream.synchronize();  // the host's share of the work must not begin while the clock is held
-    for (std::size_t chunk = 0; chunk <= chunks_.count(); ++chunk) {
-      const bool sends = chunk < chunks_.count() && !up.to.empty();
-      if (sends) {
-        copy_on_host(chunks_.of(up.from, chunk), stage(up_stages_, up, chunk));
-      }
-      stream.synchronize();
-      job_->second_stream.synchronize();
-      if (sends) {
-        job_->link->copy(stream, stage(up_stages_, up, chunk), chunks_.of(up.to, chunk));
-      }
-      if (chunk < chunks_.count() && !down.to.empty()) {
-        job_->link->copy(job_->second_stream, chunks_.of(down.from, chunk),
-                         stage(down_stages_, down, chunk));
-      }
-      if (chunk > 0 && !down.to.empty()) {
-        copy_on_host(stage(down_stages_, down, chunk - 1), chunks_.of(down.to, chunk - 1));
-      }
+    std::vector<std::future<void>> threads;
+    threads.reserve(stages_.size());
+    for (std::size_t thread = 0; thread < stages_.size(); ++thread) {
+      threads.push_back(std::async(std::launch::async, [&, thread] {
+        for (std::size_t chunk = thread; chunk < chunks_.count(); chunk += stages_.size()) {
+          move_chunk(stream, chunk, stages_[thread]);
+        }
+      }));
+    }
+    for (std::future<void>& thread : threads) {
+      thread.get();
     }
   }
 
  private:
-  using Stages = std::array<Span<Word>, 2>;
-
-  [[nodiscard]] Span<Word> stage(const Stages& stages, const Transfer::Leg& leg,
-                                 std::size_t chunk) const {
-    return stages.at(chunk % 2).subspan(0, chunks_.of(leg.to, chunk).size());
+  void move_chunk(Stream& stream, std::size_t chunk, Span<Word> stage) {
+    const auto send = [&](std::mutex& turn, Stream& on, Span<const Word> from, Span<Word> to) {
+      const std::scoped_lock lock(turn);
+      job_->link->copy(on, from, to);
+      on.synchronize();
+    };
+    if (!job_->up.to.empty()) {
+      const Span<const Word> from = chunks_.of(job_->up.from, chunk);
+      std::copy_n(from.data(), from.size(), stage.data());
+      send(uploading_, stream, stage.subspan(0, from.size()), chunks_.of(job_->up.to, chunk));
+    }
+    if (!job_->down.to.empty()) {
+      const Span<Word> to = chunks_.of(job_->down.to, chunk);
+      send(downloading_, job_->second_stream, chunks_.of(job_->down.from, chunk),
+           stage.subspan(0, to.size()));
+      std::copy_n(stage.data(), to.size(), to.data());
+    }
   }
 
   Transfer* job_;
   Chunks chunks_;
   FarMemory pinned_;
-  Stages up_stages_;
-  Stages down_stages_;
+  std::vector<Span<Word>> stages_;
+  std::mutex uploading_;
+  std::mutex downloading_;
 };
 
 Call fastest_transfer(Transfer& job, Case& setup) {

@@ -32,13 +32,13 @@ struct FromTexture {
 };
 
 template <class Source>
-__global__ void __launch_bounds__(gpu_group_size, 4)
+__global__ void __launch_bounds__(gpu_group_size, 1)
     sweep_tiles(Source source, Sweep sweep, Word* sums) {
   const unsigned first = sweep.first(blockIdx.x);
   const unsigned end = sweep.end(blockIdx.x);
   unsigned tile = sweep.start(blockIdx.x);
   Word sum = 0;
-#pragma unroll 8
+#pragma unroll 16
   for (unsigned left = (end - first) * sweep.passes; left > 0; --left) {
     sum += source(tile * gpu_group_size + threadIdx.x);
     tile = tile + 1 == end ? first : tile + 1;

@@ -63,7 +63,7 @@ kernel void sweep_tiles(SOURCE, ulong source_first, global uint* sums, ulong sum
   } totals;
   totals.vector = 0;
 #if GROUP_SIZE > 1
-#pragma unroll 8
+#pragma unroll 16
 #endif
   for (uint left = (end - first) * passes; left > 0; --left) {
     totals.vector += tile_sums(source, source_first, tile, stride, size_bits);

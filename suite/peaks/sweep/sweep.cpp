@@ -18,9 +18,9 @@ constexpr auto float_bits_at = [](std::size_t index) {
 
 Sweep sweep_over(const DeviceInfo& device, std::size_t bytes) {
   constexpr std::size_t for_unknown_cache = 8 << 20;
-  constexpr unsigned groups_a_gpu_unit = 4;  // as many as every GPU runs at once
+  // Two groups on one compute unit would hit on each other's lines in its first cache.
   return {.tiles = static_cast<unsigned>(bytes / sweep_tile_bytes),
-          .groups = device.compute_units * (device.is_cpu ? 1 : groups_a_gpu_unit),
+          .groups = device.compute_units,
           .is_split = bytes > (device.cache_bytes != 0 ? device.cache_bytes : for_unknown_cache)};
 }
 
