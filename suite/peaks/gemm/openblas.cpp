@@ -1,6 +1,5 @@
-#include <peakline/detail/shared_library.hpp>
-
 #include "peaks/gemm/gemm.hpp"
+#include "peers/openblas/library.hpp"
 
 namespace peakline::suite {
 namespace {
@@ -18,10 +17,9 @@ Call plan_openblas(const detail::SharedLibrary& library, const char* name, const
 }  // namespace
 
 Blas load_openblas() {
-  const detail::SharedLibrary library("OpenBLAS", {"libopenblas.so.0", "libopenblas.so"});
-  library.function<void(int)>("openblas_set_num_threads")(static_cast<int>(cpu::thread_count()));
+  const detail::SharedLibrary& library = openblas::library();
   return {.version = library.function<const char*()>("openblas_get_config")(),
-          .plan = [library](const Product& product) {
+          .plan = [&library](const Product& product) {
             return product.type.name == "f32"
                        ? plan_openblas<float>(library, "cblas_sgemm", product)
                        : plan_openblas<double>(library, "cblas_dgemm", product);
