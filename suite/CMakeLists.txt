@@ -58,7 +58,7 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   sorting/keys.cpp)
 target_link_libraries(suite_module PRIVATE fmt::fmt peakline_highway peakline_opencl)
 foreach(peak IN ITEMS bandwidth roofline sweep)
-  peakline_embed(suite_module ${peak}_source peaks/group_sum.cl peaks/${peak}/${peak}.cl)
+  peakline_embed(suite_module ${peak}_source peaks/common.cl peaks/${peak}/${peak}.cl)
 endforeach()
 foreach(peak IN ITEMS fma latency launch)
   peakline_embed(suite_module ${peak}_source peaks/${peak}/${peak}.cl)

@@ -57,7 +57,8 @@ TEST_P(Peaks, CacheCountsEveryPassAndSplitsWhatDoesNotFit) {
   EXPECT_NEAR(amount_of(results[1]), counted, 1e-9 * counted);
   EXPECT_FALSE(results[1].limit);
   if (device().info().cache_bytes != 0) {
-    EXPECT_NEAR(amount_of(results[2]), static_cast<double>(beyond), 1);
+    EXPECT_NEAR(amount_of(results[2]) / counter(results[2], "passes"), static_cast<double>(beyond),
+                1);
   }
 }
 

@@ -1,5 +1,5 @@
-// The host defines GROUP_SIZE, WIDTH (words a vector), ROWS (vectors a work item) and TILE_WORDS.
-// Counts are in vectors, and arrays are aligned to them.
+// The host defines GROUP_SIZE, WIDTH (words a vector), ROWS (vectors a work item), TILE_WORDS and
+// TILES (that a group sums). Counts are in vectors, and arrays are aligned to them.
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
@@ -23,27 +23,63 @@ typedef union {
 #define STORE(value, place) (place) = (value)
 #endif
 
+uint sum_of_lanes(Words vector) {
+  Lanes words;
+  words.vector = vector;
+  uint total = 0;
+  for (uint lane = 0; lane < WIDTH; ++lane) {
+    total += words.lanes[lane];
+  }
+  return total;
+}
+
+#if GROUP_SIZE == 1
+
+// One core needs several streams to fill the memory's queues.
+kernel void sum_tiles(global const Words* input, ulong input_first, global uint* sums,
+                      ulong sums_first, ulong count) {
+  enum { rows = TILE_WORDS / WIDTH, lead = 4096 / sizeof(Words) };
+  const ulong first_tile = get_group_id(0) * TILES;
+  const ulong left = count - first_tile * rows;
+  input += input_first / WIDTH + first_tile * rows;
+  Words totals[TILES] = {0};
+  for (uint row = 0; row < rows; ++row) {
+#pragma unroll
+    for (uint tile = 0; tile < TILES; ++tile) {
+      if (left >= TILES * rows || tile * rows + row < left) {
+        totals[tile] += input[tile * rows + row];
+        PREFETCH(input + tile * rows + row + lead);
+      }
+    }
+  }
+#pragma unroll
+  for (uint tile = 0; tile < TILES; ++tile) {
+    if (tile * rows < left) {
+      sums[sums_first + first_tile + tile] = sum_of_lanes(totals[tile]);
+    }
+  }
+}
+
+#else
+
 kernel void sum_tiles(global const Words* input, ulong input_first, global uint* sums,
                       ulong sums_first, ulong count) {
   enum { rows = TILE_WORDS / WIDTH / GROUP_SIZE };
   input += input_first / WIDTH;
-  Lanes totals;
-  totals.vector = 0;
+  Words totals = 0;
   if ((get_group_id(0) + 1) * rows * GROUP_SIZE <= count) {
 #pragma unroll 8
     for (uint row = 0; row < rows; ++row) {
-      totals.vector += input[(get_group_id(0) * rows + row) * GROUP_SIZE + get_local_id(0)];
+      totals += input[(get_group_id(0) * rows + row) * GROUP_SIZE + get_local_id(0)];
     }
   } else {
-    FOR_EACH_INDEX(rows, count) { totals.vector += input[index]; }
-  }
-  uint total = 0;
-  for (uint lane = 0; lane < WIDTH; ++lane) {
-    total += totals.lanes[lane];
+    FOR_EACH_INDEX(rows, count) { totals += input[index]; }
   }
   local uint partial[GROUP_SIZE];
-  write_group_sum(total, partial, sums + sums_first);
+  write_group_sum(sum_of_lanes(totals), partial, sums + sums_first);
 }
+
+#endif
 
 kernel void write_vectors(global Words* output, ulong first, uint multiplier, ulong count) {
   Lanes within;

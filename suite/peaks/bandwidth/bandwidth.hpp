@@ -60,6 +60,7 @@ struct Triad {
   [[nodiscard]] Mismatch check(Stream& stream) const;
 };
 
+[[nodiscard]] Call copy_opencl(const Case& setup, Span<const Word> input, Span<Word> output);
 [[nodiscard]] Call triad_cuda(Span<const float> first, Span<const float> second,
                               Span<float> output);
 [[nodiscard]] Call triad_opencl(const Case& setup, Span<const float> first,

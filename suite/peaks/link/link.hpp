@@ -39,8 +39,9 @@ class Link {
 /// Throws Unsupported on the native CPU.
 [[nodiscard]] std::unique_ptr<Link> link_of(Stream& stream);
 
-/// For OpenCL on a CPU: maps the buffer and copies on all threads, where the driver would use one.
-void copy_mapped(Stream& stream, Span<const Word> from, Span<Word> to);
+/// For OpenCL on a CPU, whose kernels reach the host's memory on all threads. The driver's own copy
+/// takes one.
+void copy_by_kernel(const Case& setup, Span<const Word> from, Span<Word> to);
 
 /// Memory at the other end of a link: "pinned", "pageable", or another GPU's id.
 class FarMemory {

@@ -1,21 +1,25 @@
+#include "peaks/bandwidth/bandwidth.hpp"
 #include "peaks/link/link.hpp"
 #include "peaks/opencl_calls.hpp"
 
 namespace peakline::suite {
 namespace {
 
-/// The words of a buffer in host memory, until the result is dropped.
-std::shared_ptr<void> map_words(Stream& stream, Span<const Word> words, cl_map_flags access) {
-  cl_command_queue queue = queue_of(stream);
-  cl_mem buffer = buffer_of(words);
+std::shared_ptr<_cl_mem> host_buffer(Stream& stream, cl_mem_flags flags, std::size_t bytes,
+                                     void* memory) {
   cl_int status = CL_SUCCESS;
-  void* words_on_host = clEnqueueMapBuffer(queue, buffer, CL_TRUE, access, words.bytes().offset,
-                                           words.size_bytes(), 0, nullptr, nullptr, &status);
+  cl_mem buffer = clCreateBuffer(queue_property<cl_context>(stream, CL_QUEUE_CONTEXT), flags, bytes,
+                                 memory, &status);
+  require_success(status, "making a buffer of host memory");
+  return {buffer, clReleaseMemObject};
+}
+
+void* queue_mapping(Stream& stream, cl_mem buffer, std::size_t bytes) {
+  cl_int status = CL_SUCCESS;
+  void* mapped = clEnqueueMapBuffer(queue_of(stream), buffer, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE,
+                                    0, bytes, 0, nullptr, nullptr, &status);
   require_success(status, "mapping a buffer");
-  return {words_on_host, [queue, buffer](void* mapped) {
-            clEnqueueUnmapMemObject(queue, buffer, mapped, 0, nullptr, nullptr);
-            clFinish(queue);
-          }};
+  return mapped;
 }
 
 class OpenClLink final : public Link {
@@ -24,19 +28,13 @@ class OpenClLink final : public Link {
 
   // OpenCL has no call for it, but drivers pin the host memory that they allocate for a buffer.
   std::shared_ptr<void> pin(std::size_t bytes) override {
-    cl_int status = CL_SUCCESS;
-    cl_mem buffer = clCreateBuffer(queue_property<cl_context>(*stream_, CL_QUEUE_CONTEXT),
-                                   CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
-    require_success(status, "pinning host memory");
-    struct Pinned {
-      std::shared_ptr<_cl_mem> buffer;
-      std::shared_ptr<void> mapping;
-    };
-    const auto pinned = std::make_shared<Pinned>();
-    pinned->buffer.reset(buffer, clReleaseMemObject);
-    pinned->mapping = map_words(*stream_, opencl_span<Word>(buffer, 0, bytes / sizeof(Word)),
-                                CL_MAP_READ | CL_MAP_WRITE);
-    return {pinned, pinned->mapping.get()};
+    const auto buffer = host_buffer(*stream_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr);
+    void* mapped = queue_mapping(*stream_, buffer.get(), bytes);
+    stream_->synchronize();
+    return {mapped, [buffer, queue = queue_of(*stream_)](void* used) {
+              clEnqueueUnmapMemObject(queue, buffer.get(), used, 0, nullptr, nullptr);
+              clFinish(queue);
+            }};
   }
 
   void copy(Stream& stream, Span<const Word> from, Span<Word> to) override {
@@ -68,15 +66,22 @@ class OpenClLink final : public Link {
 
 std::unique_ptr<Link> link_opencl(Stream& stream) { return std::make_unique<OpenClLink>(stream); }
 
-void copy_mapped(Stream& stream, Span<const Word> from, Span<Word> to) {
-  Stream host{Device("cpu")};
-  if (to.bytes().backend == Backend::opencl) {
-    const auto mapped = map_words(stream, to, CL_MAP_WRITE_INVALIDATE_REGION);
-    copy(host, from, host_span(static_cast<Word*>(mapped.get()), to.size()));
-  } else {
-    const auto mapped = map_words(stream, from, CL_MAP_READ);
-    copy(host, host_span(static_cast<const Word*>(mapped.get()), from.size()), to);
+void copy_by_kernel(const Case& setup, Span<const Word> from, Span<Word> to) {
+  Stream& stream = setup.stream();
+  const bool is_upload = to.bytes().backend == Backend::opencl;
+  const auto buffer = host_buffer(stream, CL_MEM_USE_HOST_PTR, to.size_bytes(),
+                                  is_upload ? const_cast<Word*>(from.data()) : to.data());
+  const auto on_host = opencl_span<Word>(buffer.get(), 0, to.size());
+  if (is_upload) {
+    copy_opencl(setup, on_host, to)(stream);
+    return;
   }
+  copy_opencl(setup, from, on_host)(stream);
+  // Only a mapping promises that the host sees what a kernel wrote.
+  void* mapped = queue_mapping(stream, buffer.get(), to.size_bytes());
+  require_success(
+      clEnqueueUnmapMemObject(queue_of(stream), buffer.get(), mapped, 0, nullptr, nullptr),
+      "unmapping a buffer");
 }
 
 }  // namespace peakline::suite

@@ -15,7 +15,7 @@ namespace {
 class StagedTransfer {
  public:
   StagedTransfer(Transfer& job, Case& setup)
-      : job_(&job), chunks_(words_to_send(setup), 32), pinned_(setup, *job.link, "pinned") {
+      : job_(&job), chunks_(words_to_send(setup), 16), pinned_(setup, *job.link, "pinned") {
     // Not the library's team, which fills every core and would starve the driver's own threads.
     const unsigned threads = std::clamp(cpu::thread_count() / 2, 2U, 8U);
     while (stages_.size() < threads) {
@@ -72,10 +72,10 @@ Call fastest_transfer(Transfer& job, Case& setup) {
   constexpr std::size_t least_to_share = 4 << 20;
   const bool is_large = setup.size("bytes") >= least_to_share;
   if (is_large && setup.device().is_cpu) {
-    return [&job](Stream& stream) {
+    return [&job, &setup](Stream& /*stream*/) {
       for (const Transfer::Leg& leg : {job.up, job.down}) {
         if (!leg.to.empty()) {
-          copy_mapped(stream, leg.from, leg.to);
+          copy_by_kernel(setup, leg.from, leg.to);
         }
       }
     };

@@ -1,5 +1,3 @@
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 #include "peaks/roofline/roofline.hpp"
@@ -32,7 +30,7 @@ Word mix_tile(const Mix<T>& mix, const T* tile, const T* ahead) {
       values[i] = hn::Load(tag, tile + first + i * lanes);
     }
     for (std::size_t i = 0; i < vectors * lanes; i += 64 / sizeof(T)) {
-      hwy::Prefetch(ahead + first + i);
+      __builtin_prefetch(ahead + first + i, 0, 2);
     }
     for (unsigned step = 1; step < mix.steps; ++step) {
       for (auto& value : values) {
@@ -53,7 +51,7 @@ Word mix_tile(const Mix<T>& mix, const T* tile, const T* ahead) {
 template <class T>
 void mix_tiles(const Mix<T>& mix) {
   constexpr std::size_t size = Mix<T>::tile_size;
-  constexpr std::size_t lead = 4096 / sizeof(T);
+  constexpr std::size_t lead = 8192 / sizeof(T);  // into L2; 5% faster than 4096 into L1 on a Xeon
   const T* const input = mix.input.data();
   const std::size_t last_start = mix.input.size() - size;
   Word* const sums = mix.tile_sums.data();

@@ -16,10 +16,8 @@ kernel void mix_tiles(global const VECTOR* input, ulong input_first, global uint
 #pragma unroll
     for (uint i = 0; i < VECTORS; ++i) {
       values[i] = input[first + i * GROUP_SIZE];
-#if GROUP_SIZE == 1 && defined(__clang__)
       // A CPU's own prefetcher rests while the steps run.
-      __builtin_prefetch((const void*)(size_t)(input + first + i) + 4096);
-#endif
+      PREFETCH(input + first + i + 8192 / sizeof(VECTOR));
     }
 #pragma unroll steps_a_turn
     for (uint step = 1; step < steps; ++step) {

@@ -10,16 +10,14 @@ namespace peakline::suite::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-Word sweep_tiles(const Word* words, const Sweep& sweep, unsigned group) {
+Word sweep_tiles(const Word* words, Route route, unsigned passes) {
   constexpr hn::ScalableTag<Word> tag;
   constexpr std::size_t lanes = hn::MaxLanes(tag);
   constexpr std::size_t chains = 4;  // a core loads up to three vectors a clock
-  const unsigned first = sweep.first(group);
-  const unsigned end = sweep.end(group);
   hn::Vec<decltype(tag)> sums[chains] = {hn::Zero(tag), hn::Zero(tag), hn::Zero(tag),
                                          hn::Zero(tag)};
-  unsigned tile = sweep.start(group);
-  for (unsigned left = (end - first) * sweep.passes; left > 0; --left) {
+  unsigned tile = route.start;
+  for (unsigned left = route.length() * passes; left > 0; --left) {
     const Word* const data = words + tile * Sweep::tile_words;
 #pragma GCC unroll 4
     for (std::size_t index = 0; index < Sweep::tile_words; index += chains * lanes) {
@@ -27,7 +25,7 @@ Word sweep_tiles(const Word* words, const Sweep& sweep, unsigned group) {
         sums[chain] = hn::Add(sums[chain], hn::Load(tag, data + index + chain * lanes));
       }
     }
-    tile = tile + 1 == end ? first : tile + 1;
+    tile = route.after(tile);
   }
   return hn::GetLane(
       hn::SumOfLanes(tag, hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]))));
@@ -42,10 +40,11 @@ namespace peakline::suite {
 HWY_EXPORT(sweep_tiles);
 
 PeakKernel<Sweep> cache_kernel_cpu(const Cache& job) {
-  return [words = job.words.data(), sums = job.sums.data()](Stream&, const Sweep& sweep) {
-    cpu::parallel_for(sweep.groups, [&](std::size_t first, std::size_t last) {
-      for (auto group = static_cast<unsigned>(first); group < last; ++group) {
-        sums[group] = HWY_DYNAMIC_DISPATCH(sweep_tiles)(words, sweep, group);
+  return [words = job.words.data()](Stream& /*stream*/, const Sweep& sweep) {
+    cpu::parallel_for(sweep.sums.size(), [&](std::size_t first, std::size_t last) {
+      for (std::size_t group = first; group < last; ++group) {
+        sweep.sums.data()[group] =
+            HWY_DYNAMIC_DISPATCH(sweep_tiles)(words, sweep.routes.data()[group], sweep.passes);
       }
     });
   };

@@ -33,22 +33,22 @@ struct FromTexture {
 
 template <class Source>
 __global__ void __launch_bounds__(gpu_group_size, 1)
-    sweep_tiles(Source source, Sweep sweep, Word* sums) {
-  const unsigned first = sweep.first(blockIdx.x);
-  const unsigned end = sweep.end(blockIdx.x);
-  unsigned tile = sweep.start(blockIdx.x);
+    sweep_tiles(Source source, const Route* routes, unsigned passes, Word* sums) {
+  const Route route = routes[blockIdx.x];
+  unsigned tile = route.start;
   Word sum = 0;
 #pragma unroll 16
-  for (unsigned left = (end - first) * sweep.passes; left > 0; --left) {
+  for (unsigned left = route.length() * passes; left > 0; --left) {
     sum += source(tile * gpu_group_size + threadIdx.x);
-    tile = tile + 1 == end ? first : tile + 1;
+    tile = route.after(tile);
   }
   write_block_sum(sum, sums);
 }
 
 template <class Source>
-void launch_sweep(Stream& stream, Source source, const Sweep& sweep, Span<Word> sums) {
-  sweep_tiles<<<sweep.groups, gpu_group_size, 0, cu::handle(stream)>>>(source, sweep, sums.data());
+void launch_sweep(Stream& stream, Source source, const Sweep& sweep) {
+  sweep_tiles<<<static_cast<unsigned>(sweep.sums.size()), gpu_group_size, 0, cu::handle(stream)>>>(
+      source, sweep.routes.data(), sweep.passes, sweep.sums.data());
   cu::check_launch("sweeping a working set");
 }
 
@@ -70,9 +70,7 @@ std::shared_ptr<cudaArray> copy_to_array(const Texture& job, Stream& stream) {
 
 PeakKernel<Sweep> cache_kernel_cuda(const Cache& job) {
   const FromMemory source{reinterpret_cast<const uint4*>(job.words.data())};
-  return [source, sums = job.sums](Stream& stream, const Sweep& sweep) {
-    launch_sweep(stream, source, sweep, sums);
-  };
+  return [source](Stream& stream, const Sweep& sweep) { launch_sweep(stream, source, sweep); };
 }
 
 PeakKernel<Sweep> texture_kernel_cuda(const Texture& job, Stream& stream) {
@@ -87,9 +85,7 @@ PeakKernel<Sweep> texture_kernel_cuda(const Texture& job, Stream& stream) {
             "creating a texture");
   const std::shared_ptr<void> owner(
       nullptr, [array, texture = source.texture](void*) { cudaDestroyTextureObject(texture); });
-  return [owner, source, sums = job.sums](Stream& on, const Sweep& sweep) {
-    launch_sweep(on, source, sweep, sums);
-  };
+  return [owner, source](Stream& on, const Sweep& sweep) { launch_sweep(on, source, sweep); };
 }
 
 }  // namespace peakline::suite

@@ -11,15 +11,15 @@
 namespace peakline::suite {
 namespace {
 
-PeakKernel<Sweep> sweep_kernel(const Device& device, Span<const Word> source, Span<Word> sums,
-                               Image image, const char* options) {
+PeakKernel<Sweep> sweep_kernel(const Device& device, Span<const Word> source, Image image,
+                               const char* options) {
   const std::size_t group_size = device.info().is_cpu ? 1 : gpu_group_size;
   const opencl::Kernel kernel(
       device, embedded::sweep_source, "sweep_tiles",
       fmt::format("-DGROUP_SIZE={} -DTILE_TEXELS={} {}", group_size, Sweep::tile_texels, options));
   return [=](Stream& stream, const Sweep& sweep) {
-    kernel.launch(stream, {.groups = sweep.groups, .group_size = group_size}, source, sums,
-                  sweep.tiles, sweep.passes, int{sweep.is_split}, image.stride, image.size_bits);
+    kernel.launch(stream, {.groups = sweep.sums.size(), .group_size = group_size}, source,
+                  sweep.routes, sweep.sums, sweep.passes, image.stride, image.size_bits);
   };
 }
 
@@ -58,16 +58,15 @@ std::shared_ptr<_cl_mem> copy_to_image(const Texture& job, Stream& stream) {
 }  // namespace
 
 PeakKernel<Sweep> cache_kernel_opencl(const Cache& job, Stream& stream) {
-  return sweep_kernel(stream.device(), job.words, job.sums, {}, "");
+  return sweep_kernel(stream.device(), job.words, {}, "");
 }
 
 PeakKernel<Sweep> texture_kernel_opencl(const Texture& job, Stream& stream) {
   const std::shared_ptr<_cl_mem> image = copy_to_image(job, stream);
   // An image is a `cl_mem` as a buffer is, so a span can carry it to the kernel.
   const auto source = opencl_span<const Word>(image.get(), 0, job.words.size());
-  return
-      [image, kernel = sweep_kernel(stream.device(), source, job.sums, job.image, "-DFROM_IMAGE")](
-          Stream& on, const Sweep& sweep) { kernel(on, sweep); };
+  return [image, kernel = sweep_kernel(stream.device(), source, job.image, "-DFROM_IMAGE")](
+             Stream& on, const Sweep& sweep) { kernel(on, sweep); };
 }
 
 }  // namespace peakline::suite

@@ -50,13 +50,16 @@ Sums tile_sums(SOURCE, ulong first, uint tile, uint stride, uint size_bits) {
 
 #endif
 
-uint start_of(uint group, uint tiles) { return (ulong)group * tiles / get_num_groups(0); }
+typedef struct {
+  uint first, end, start, step;
+} Route;
 
-kernel void sweep_tiles(SOURCE, ulong source_first, global uint* sums, ulong sums_first, uint tiles,
-                        uint passes, int is_split, uint stride, uint size_bits) {
-  uint tile = start_of(get_group_id(0), tiles);
-  const uint first = is_split ? tile : 0;
-  const uint end = is_split ? start_of(get_group_id(0) + 1, tiles) : tiles;
+kernel void sweep_tiles(SOURCE, ulong source_first, global const Route* routes, ulong routes_first,
+                        global uint* sums, ulong sums_first, uint passes, uint stride,
+                        uint size_bits) {
+  const Route route = routes[routes_first + get_group_id(0)];
+  const uint tiles = route.end - route.first;
+  uint tile = route.start;
   union {
     Sums vector;
     uint lanes[sizeof(Sums) / 4];
@@ -65,9 +68,9 @@ kernel void sweep_tiles(SOURCE, ulong source_first, global uint* sums, ulong sum
 #if GROUP_SIZE > 1
 #pragma unroll 16
 #endif
-  for (uint left = (end - first) * passes; left > 0; --left) {
+  for (uint left = tiles * passes; left > 0; --left) {
     totals.vector += tile_sums(source, source_first, tile, stride, size_bits);
-    tile = tile + 1 == end ? first : tile + 1;
+    tile += tile + route.step < route.end ? route.step : route.step - tiles;
   }
   uint total = 0;
   for (uint lane = 0; lane < sizeof(Sums) / 4; ++lane) {

@@ -16,12 +16,26 @@ constexpr auto float_bits_at = [](std::size_t index) {
   return word_at(index) >> 9U | std::bit_cast<Word>(1.0F);
 };
 
-Sweep sweep_over(const DeviceInfo& device, std::size_t bytes) {
+/// One for each compute unit: two groups on one would hit on each other's lines in its first cache.
+/// A set that fits the last cache is read whole by each. A larger one is split for the same reason.
+std::vector<Route> routes_over(const DeviceInfo& device, std::size_t bytes) {
   constexpr std::size_t for_unknown_cache = 8 << 20;
-  // Two groups on one compute unit would hit on each other's lines in its first cache.
-  return {.tiles = static_cast<unsigned>(bytes / sweep_tile_bytes),
-          .groups = device.compute_units,
-          .is_split = bytes > (device.cache_bytes != 0 ? device.cache_bytes : for_unknown_cache)};
+  const bool is_split = bytes > (device.cache_bytes != 0 ? device.cache_bytes : for_unknown_cache);
+  const auto tiles = static_cast<unsigned>(bytes / sweep_tile_bytes);
+  const auto start_of = [&](std::uint64_t group) {
+    return static_cast<unsigned>(group * tiles / device.compute_units);
+  };
+  std::vector<Route> routes;
+  for (unsigned group = 0; group < device.compute_units; ++group) {
+    // With one step for all, a GPU's units fall in behind each other and share their fetches.
+    unsigned step = device.is_cpu ? 1 : word_at(group) % tiles;
+    while (std::gcd(step, tiles) != 1) {
+      ++step;
+    }
+    routes.push_back(is_split ? Route{start_of(group), start_of(group + 1), start_of(group), 1}
+                              : Route{0, tiles, start_of(group), step});
+  }
+  return routes;
 }
 
 std::size_t image_bytes(const Case& setup) {
@@ -35,43 +49,44 @@ std::size_t image_bytes(const Case& setup) {
 
 Swept::Swept(Case& setup, std::size_t bytes)
     : words(setup.input<Word>(bytes / sweep_tile_bytes * Sweep::tile_words, float_bits_at)),
-      sweep(sweep_over(setup.device(), bytes)),
-      sums(setup.output<Word>(sweep.groups)) {}
+      routes(routes_over(setup.device(), bytes)),
+      sweep{.routes =
+                setup.input<Route>(routes.size(), [&](std::size_t group) { return routes[group]; }),
+            .sums = setup.output<Word>(routes.size())} {}
 
 void Swept::calibrate(Case& setup) {
-  // A second pass over a split set could find a group's share in a cache that the set does not fit.
-  if (!sweep.is_split) {
-    sweep.passes =
-        repeats_to_fill(setup, (1U << 30U) / sweep.tiles, [&](Stream& stream, unsigned passes) {
-          sweep.passes = passes;
-          run(stream);
-        });
-  }
-  setup.counter("groups", sweep.groups);
+  const auto most = static_cast<unsigned>((std::size_t{1} << 40U) / words.size());
+  sweep.passes = repeats_to_fill(setup, most, [&](Stream& stream, unsigned passes) {
+    sweep.passes = passes;
+    run(stream);
+  });
+  setup.counter("groups", static_cast<std::int64_t>(routes.size()));
   setup.counter("passes", sweep.passes);
-  setup.counter("sharing", sweep.is_split ? "split" : "whole");
+  setup.counter("sharing", routes.back().first != 0 ? "split" : "whole");
 }
 
 // These bytes need not come from memory, so no rated peak bounds them.
 Work Swept::work() const {
-  return {.amount = static_cast<double>(words.size_bytes()) * sweep.passes *
-                    (sweep.is_split ? 1 : sweep.groups)};
+  double tiles = 0;
+  for (const Route& route : routes) {
+    tiles += route.length();
+  }
+  return {.amount = tiles * sweep_tile_bytes * sweep.passes};
 }
 
 Mismatch Swept::check_sums(Stream& stream,
                            const std::function<unsigned(unsigned)>& place_of) const {
-  std::vector<Word> tile_sums(sweep.tiles);
-  cpu::parallel_for(sweep.tiles, [&](std::size_t first, std::size_t last) {
+  std::vector<Word> tile_sums(words.size() / Sweep::tile_words);
+  cpu::parallel_for(tile_sums.size(), [&](std::size_t first, std::size_t last) {
     for (std::size_t read = first * Sweep::tile_texels; read < last * Sweep::tile_texels; ++read) {
       const std::size_t word = std::size_t{4} * place_of(static_cast<unsigned>(read));
       tile_sums[read / Sweep::tile_texels] += float_bits_at(word) + float_bits_at(word + 1) +
                                               float_bits_at(word + 2) + float_bits_at(word + 3);
     }
   });
-  return check_each(stream, sums, [&](std::size_t index) {
-    const auto group = static_cast<unsigned>(index);
-    return sweep.passes * std::accumulate(tile_sums.begin() + sweep.first(group),
-                                          tile_sums.begin() + sweep.end(group), Word{0});
+  return check_each(stream, sweep.sums, [&](std::size_t group) {
+    return sweep.passes * std::accumulate(tile_sums.begin() + routes[group].first,
+                                          tile_sums.begin() + routes[group].end, Word{0});
   });
 }
 
@@ -89,7 +104,7 @@ Cache::Cache(Case& setup) : Swept(setup, setup.size("bytes")) {
 Mismatch Cache::check(Stream& stream) const { return check_sums(stream, std::identity()); }
 
 Texture::Texture(Case& setup) : Swept(setup, image_bytes(setup)) {
-  const unsigned texels = sweep.tiles * Sweep::tile_texels;
+  const auto texels = static_cast<unsigned>(words.size() / 4);
   image.size_bits = static_cast<unsigned>(std::countr_zero(texels));
   if (setup.text("pattern") == "scattered") {
     // Steps of the golden ratio leave any run of reads spread evenly over the image.

@@ -7,26 +7,26 @@
 
 namespace peakline::suite {
 
-/// Which tiles each group reads. A set that fits the cache is read whole by every group, each from
-/// a start of its own. A larger one is split, or a group would hit on lines that others fetched.
+/// The order in which one group goes round the tiles from `first` to `end`.
+struct alignas(16) Route {
+  unsigned first;
+  unsigned end;
+  unsigned start;
+  unsigned step;  ///< shares no factor with the number of tiles, so a pass visits each once
+
+  [[nodiscard]] constexpr unsigned length() const { return end - first; }
+  [[nodiscard]] constexpr unsigned after(unsigned tile) const {
+    return tile + step < end ? tile + step : tile + step - length();
+  }
+};
+
 struct Sweep {
   static constexpr std::size_t tile_words = 1024;
   static constexpr unsigned tile_texels = tile_words / 4;
 
-  unsigned tiles = 0;
-  unsigned groups = 0;
+  Span<const Route> routes;  ///< one a group
+  Span<Word> sums;           ///< the same
   unsigned passes = 1;
-  bool is_split = false;
-
-  [[nodiscard]] constexpr unsigned start(unsigned group) const {
-    return static_cast<unsigned>(std::uint64_t{group} * tiles / groups);
-  }
-  [[nodiscard]] constexpr unsigned first(unsigned group) const {
-    return is_split ? start(group) : 0;
-  }
-  [[nodiscard]] constexpr unsigned end(unsigned group) const {
-    return is_split ? start(group + 1) : tiles;
-  }
 };
 
 /// An RGBA float image of 2^size_bits texels. Read number i takes texel i x stride, modulo their
@@ -45,8 +45,8 @@ struct Image {
 
 struct Swept {
   Span<const Word> words;
+  std::vector<Route> routes;
   Sweep sweep;
-  Span<Word> sums;  ///< one a group
   PeakKernel<Sweep> kernel;
 
   Swept(Case& setup, std::size_t bytes);
