@@ -20,9 +20,6 @@ constexpr std::size_t cached_bytes_a_thread = std::size_t{4} << 20U;
 
 constexpr std::size_t points_worth_a_thread = std::size_t{1} << 14U;
 
-/// Bluestein's padded length splits into whole tiles on any instruction set.
-constexpr std::size_t padding_unit = 256;
-
 /// Who works on a transform: the calling thread, or all of them.
 enum class Crew : std::uint8_t { alone, together };
 
@@ -44,7 +41,7 @@ class CpuFft final : public FftEngine {
         steps_(fft_steps(T{})),
         smooth_(is_smooth(length_, largest_cpu_radix)
                     ? length_
-                    : next_smooth(2 * length_ - 1, 5, padding_unit),
+                    : next_smooth(2 * length_ - 1, 5, least_split_length),
                 steps_.lanes) {
     if (is_padded()) {
       chirp_ = chirp<T>(length_);

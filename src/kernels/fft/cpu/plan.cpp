@@ -23,7 +23,10 @@ std::vector<std::size_t> cpu_radices(std::size_t length) {
 }
 
 /// The rows of the first phase's tiles, which are the whole length unless it is split.
-std::size_t first_rows(std::size_t length, std::size_t lanes, std::size_t row_bytes) {
+std::size_t first_rows(std::size_t length, std::size_t lanes) {
+  if (length < least_split_length) {
+    return length;
+  }
   // In passes: moving a tile in and out, and each doubling of one side over the other.
   constexpr double moving = 3;
   constexpr double lopsidedness = 0.25;
@@ -32,9 +35,7 @@ std::size_t first_rows(std::size_t length, std::size_t lanes, std::size_t row_by
            static_cast<double>(round_up(columns, lanes)) / static_cast<double>(columns);
   };
   std::size_t best = length;
-  // Whole transforms in lanes waste none, but their tile must stay in L1.
-  const std::size_t whole_tile_bytes = length * row_bytes;
-  double least = whole_tile_bytes <= 16 << 10U ? 0 : HUGE_VAL;
+  double least = HUGE_VAL;
   for (std::size_t rows = std::max<std::size_t>(lanes, 2); rows * rows <= length; ++rows) {
     if (length % rows != 0) {
       continue;
@@ -79,7 +80,7 @@ template <class T>
 SmoothFft<T>::SmoothFft(std::size_t whole_length, std::size_t vector_lanes)
     : length(whole_length),
       lanes(vector_lanes),
-      first(first_rows(length, lanes, lanes * sizeof(std::complex<T>))),
+      first(first_rows(length, lanes)),
       second(length / first.rows) {
   if (!is_split()) {
     return;

@@ -18,6 +18,9 @@ namespace peakline::detail {
 /// A butterfly of a prime radix costs in proportion to it. Past this, Bluestein's algorithm wins.
 inline constexpr std::size_t largest_cpu_radix = 61;
 
+/// Shorter transforms fit L1 side by side. A multiple of it splits into whole tiles of any width.
+inline constexpr std::size_t least_split_length = 256;
+
 /// Which of `lanes` neighbouring elements lands in a lane when real and imaginary parts are pulled
 /// apart by the cheap shuffles, which stay within 16 bytes.
 template <class T>
