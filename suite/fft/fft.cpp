@@ -41,7 +41,10 @@ std::vector<Value> default_points(const DeviceInfo& device, Effort effort) {
 }
 
 /// OpenCL compiles each length, and FFTW measures plans for it.
-CaseList brief_fft_cases(const DeviceInfo& device, Effort /*effort*/) {
+CaseList brief_fft_cases(const DeviceInfo& device, Effort effort) {
+  if (device.backend == Backend::opencl && device.is_cpu && effort == Effort::quick) {
+    return {};
+  }
   if (device.backend == Backend::cuda) {
     return {{"f32", 512}, {"f32", 4093}, {"f32", 65536}};
   }

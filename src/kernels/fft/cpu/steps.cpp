@@ -126,41 +126,64 @@ bool streams_columns(const FftTransfer<T>& transfer, std::size_t stride) {
   return transfer.streaming && sizeof(Row<T>) >= Conveyor::line && offsets % Conveyor::line == 0;
 }
 
+/// Transforms some tiles of a matrix in memory, and calls `finish(index, tile)` with each. Several
+/// are loaded at once, since memory is slow to give single lines that lie far apart.
+template <class T, class Finish>
+HWY_INLINE void transform_tiles(const ColumnFft<T>& plan, const std::complex<T>* matrix,
+                                std::size_t columns, bool swapped, IndexRange range,
+                                const Finish& finish) {
+  // Length 2^20 on a Zen 3 core, in ms for 2^22 points: 23; 32 without prefetching, and 37 with
+  // runs of 64 bytes too.
+  constexpr std::size_t run_bytes = 256;
+  constexpr std::size_t rows_ahead = 8;
+  constexpr std::size_t at_once = run_bytes / sizeof(Row<T>);
+  const std::size_t size = (plan.rows + 1) * row_size<T>;
+  T* const tiles = static_cast<T*>(tile_memory(at_once * size * sizeof(T)));
+  Conveyor idle;
+  for (std::size_t first = range.first; first < range.last; first += at_once) {
+    const std::size_t count = std::min(at_once, range.last - first);
+    for (std::size_t row = 0; row < plan.rows; ++row) {
+      const std::complex<T>* ahead = matrix + std::min(row + rows_ahead, plan.rows - 1) * columns;
+      for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t start = tile_start(first + i, columns, lanes<T>);
+        hwy::Prefetch(ahead + start);
+        hwy::Prefetch(ahead + start + lanes<T> - 1);
+        store_row(load_elements(matrix + row * columns + start),
+                  tiles + i * size + row * row_size<T>, swapped);
+      }
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      transform_columns(plan, tiles + i * size, idle);
+      finish(first + i, tiles + i * size);
+    }
+  }
+  hwy::FlushStream();
+}
+
 template <class T>
 void first_phase(const SmoothFft<T>& plan, const FftTransfer<T>& transfer, IndexRange tiles) {
   const std::size_t bins = plan.first.rows;
-  const std::size_t columns = plan.second.rows;
-  const bool streaming = streams_columns(transfer, bins);
-  T* const tile = static_cast<T*>(tile_memory(bins * sizeof(Row<T>)));
-  Conveyor idle;
-  for (std::size_t index = tiles.first; index < tiles.last; ++index) {
-    load_columns(transfer.input + tile_start(index, columns, lanes<T>), bins, columns,
-                 transfer.is_inverse, tile);
-    transform_columns(plan.first, tile, idle);
-    twist_and_transpose(
-        plan, index, tile, idle,
-        [=, matrix = transfer.output](std::size_t target, std::size_t row, Row<T> values) HWY_ATTR {
-          store_elements(values, matrix + row * bins + tile_start(target, bins, lanes<T>),
-                         streaming);
-        });
-  }
-  hwy::FlushStream();
+  const auto put = [bins, matrix = transfer.output, streaming = streams_columns(transfer, bins)](
+                       std::size_t target, std::size_t row, Row<T> values) HWY_ATTR {
+    store_elements(values, matrix + row * bins + tile_start(target, bins, lanes<T>), streaming);
+  };
+  transform_tiles(plan.first, transfer.input, plan.second.rows, transfer.is_inverse, tiles,
+                  [&](std::size_t index, const T* tile) HWY_ATTR {
+                    Conveyor idle;
+                    twist_and_transpose(plan, index, tile, idle, put);
+                  });
 }
 
 template <class T>
 void second_phase(const SmoothFft<T>& plan, const FftTransfer<T>& transfer, IndexRange tiles) {
   const std::size_t columns = plan.first.rows;
   const bool streaming = streams_columns(transfer, columns);
-  T* const tile = static_cast<T*>(tile_memory(plan.second.rows * sizeof(Row<T>)));
-  Conveyor idle;
-  for (std::size_t index = tiles.first; index < tiles.last; ++index) {
-    const std::size_t start = tile_start(index, columns, lanes<T>);
-    load_columns(transfer.input + start, plan.second.rows, columns, false, tile);
-    transform_columns(plan.second, tile, idle);
-    store_columns(plan.second, tile, transfer.is_inverse, transfer.output + start, columns,
-                  streaming);
-  }
-  hwy::FlushStream();
+  transform_tiles(plan.second, transfer.input, columns, false, tiles,
+                  [&](std::size_t index, const T* tile) HWY_ATTR {
+                    store_columns(plan.second, tile, transfer.is_inverse,
+                                  transfer.output + tile_start(index, columns, lanes<T>), columns,
+                                  streaming);
+                  });
 }
 
 template <class T>
