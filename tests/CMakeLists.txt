@@ -101,6 +101,7 @@ add_library(fft_trials OBJECT ../suite/fft/reference.cpp ../suite/fft/signals.cp
             support/fft_trials.cpp)
 target_link_libraries(fft_trials PRIVATE peakline_harness peakline_internal GTest::gtest)
 target_compile_options(fft_trials PRIVATE -O1)
+peakline_unite(fft_trials)
 target_link_libraries(peakline_tests PRIVATE fft_trials)
 # Test code need not be fast, and unoptimised it compiles in half the time.
 target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)

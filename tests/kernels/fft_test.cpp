@@ -93,10 +93,10 @@ TEST_P(Fft, TakesSmoothLengths) {
 
 TEST_P(Fft, TakesLengthsWithLargePrimeFactors) {
   expect_right(compiles_slowly() ? Lengths{4099}
-                                 : Lengths{97, 127, 131, 251, 257, 509, 1009, 2 * 1021, 2053, 4093,
-                                           4099, 8191, 97 * 101, 16381, 20011});
+                                 : Lengths{97, 127, 131, 251, 257, 509, 1009, 2042, 2053, 4093,
+                                           4099, 8191, 9797, 16381, 20011});
   if (takes_large_cases()) {
-    expect_right({32749, 65537, 1024 * 127, 1000003});
+    expect_right({32749, 65537, 127 << 10, 1000003});
   }
 }
 
@@ -154,7 +154,8 @@ TEST_P(Fft, KeepsNanInItsOwnTransform) {
     std::size_t wrong = 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
       const bool is_nan = std::isnan(spoiled[i].real() + spoiled[i].imag());
-      wrong += (i / length == 1 ? is_nan : spoiled[i] == clean[i]) ? 0U : 1U;
+      const bool is_right = i / length == 1 ? is_nan : spoiled[i] == clean[i];
+      wrong += is_right ? 0U : 1U;
     }
     EXPECT_EQ(wrong, 0U);
     // What the NaN left in the scratch memory must not reach the next call.
@@ -270,9 +271,9 @@ std::complex<long double> root_by_definition(std::size_t power, std::size_t orde
 
 TEST(FftReference, IsTheDefinition) {
   for (const std::size_t length : Lengths{1, 2, 3, 64, 97, 8192, 5000}) {
-    std::vector<std::complex<long double>> values;
+    std::vector<std::complex<long double>> values(length);
     for (std::size_t i = 0; i < length; ++i) {
-      values.emplace_back(random_bits(i) % 201 - 100.0L, random_bits(~i) % 201 - 100.0L);
+      values[i] = {random_bits(i) % 201 - 100.0L, random_bits(~i) % 201 - 100.0L};
     }
     const auto spectrum = suite::reference_fft(values);
     for (std::size_t k = 0; k < length; k += 1 + length / 13) {

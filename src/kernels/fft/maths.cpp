@@ -7,7 +7,7 @@
 #include <peakline/cpu.hpp>
 #include <span>
 
-#include "kernels/fft/fft.hpp"
+#include "kernels/fft/cpu/engine.hpp"
 #include "support/arithmetic.hpp"
 
 namespace peakline::detail {
@@ -103,10 +103,7 @@ std::vector<std::complex<T>> chirp_spectrum(std::size_t length, std::size_t padd
     values[k] = std::conj(values[k]) / static_cast<double>(padded_length);
     values[k == 0 ? 0 : padded_length - k] = values[k];
   }
-  Stream stream{Device("cpu")};
-  const Bytes bytes = host_span(values.data(), values.size()).bytes();
-  plan_fft_cpu({stream.device(), ElementType::f64, padded_length})
-      ->run(stream, {bytes, bytes, 1, FftDirection::forward});
+  transform_on_host(values);
   if constexpr (std::is_same_v<T, double>) {
     return values;
   } else {

@@ -1,7 +1,9 @@
 // Shares a call between threads, and puts Bluestein's algorithm round lengths that need it.
 
+#include "kernels/fft/cpu/engine.hpp"
+
 #include <algorithm>
-#include <functional>
+#include <utility>
 
 #include "kernels/fft/cpu/steps.hpp"
 #include "kernels/fft/fft.hpp"
@@ -35,19 +37,16 @@ void share_out(Crew crew, std::size_t count, const Body& body) {
 template <class T>
 class CpuFft final : public FftEngine {
  public:
-  explicit CpuFft(const FftShape& planned)
+  using Element = std::complex<T>;
+
+  /// The tables are Bluestein's, or empty.
+  CpuFft(const FftShape& planned, std::vector<Element> chirp, std::vector<Element> spectrum)
       : FftEngine(planned),
         length_(planned.length),
         steps_(fft_steps(T{})),
-        smooth_(is_smooth(length_, largest_cpu_radix)
-                    ? length_
-                    : next_smooth(2 * length_ - 1, 5, least_split_length),
-                steps_.lanes) {
-    if (is_padded()) {
-      chirp_ = chirp<T>(length_);
-      spectrum_ = chirp_spectrum<T>(length_, smooth_.length);
-    }
-  }
+        smooth_(spectrum.empty() ? length_ : spectrum.size(), steps_.lanes),
+        chirp_(std::move(chirp)),
+        spectrum_(std::move(spectrum)) {}
 
   [[nodiscard]] std::size_t workspace_bytes(std::size_t batch) const override {
     return workers_for(batch) * scratch_a_worker() * sizeof(Element);
@@ -69,7 +68,7 @@ class CpuFft final : public FftEngine {
       const std::size_t first = units * thread / threads * unit;
       const std::size_t last = std::min(units * (thread + 1) / threads * unit, call.batch);
       const Worker worker{crew, scratch + thread * scratch_a_worker(),
-                          outgrows_cache(workers * smooth_.length * sizeof(Element))};
+                          outgrows_cache(workers * matrix_size() * sizeof(Element))};
       const FftTransfer<T> share{input + first * length_, output + first * length_,
                                  call.direction == FftDirection::inverse, streaming};
       is_padded() ? convolve(worker, share, last - first) : transform(worker, share, last - first);
@@ -77,8 +76,6 @@ class CpuFft final : public FftEngine {
   }
 
  private:
-  using Element = std::complex<T>;
-
   struct Worker {
     Crew crew;
     Element* scratch;  ///< a long transform's matrix, then a padded one's values
@@ -103,7 +100,7 @@ class CpuFft final : public FftEngine {
     return std::min({threads, batch, divide_up(batch * smooth_.length, points_worth_a_thread)});
   }
 
-  [[nodiscard]] bool outgrows_cache(std::size_t bytes) const {
+  [[nodiscard]] static bool outgrows_cache(std::size_t bytes) {
     return bytes > cpu::thread_count() * cached_bytes_a_thread;
   }
 
@@ -146,9 +143,9 @@ class CpuFft final : public FftEngine {
       share_out(worker.crew, smooth_.length - length_, [&](std::size_t first, std::size_t last) {
         std::fill(padded + length_ + first, padded + length_ + last, Element{});
       });
-      transform(worker, {padded, padded, false, is_long() && worker.streams_scratch}, 1);
+      transform(worker, {padded, padded, false, worker.streams_scratch}, 1);
       multiply(padded, spectrum_, padded, false, false);
-      transform(worker, {padded, padded, true, is_long() && worker.streams_scratch}, 1);
+      transform(worker, {padded, padded, true, worker.streams_scratch}, 1);
       multiply(padded, chirp_, all.output + start, false, all.is_inverse);
     }
   }
@@ -160,13 +157,29 @@ class CpuFft final : public FftEngine {
   std::vector<Element> spectrum_;
 };
 
+template <class T>
+std::shared_ptr<const FftEngine> plan_on_cpu(const FftShape& shape) {
+  std::vector<std::complex<T>> factors;
+  std::vector<std::complex<T>> spectrum;
+  if (!is_smooth(shape.length, largest_cpu_radix)) {
+    factors = chirp<T>(shape.length);
+    spectrum =
+        chirp_spectrum<T>(shape.length, next_smooth(2 * shape.length - 1, 5, least_split_length));
+  }
+  return std::make_shared<CpuFft<T>>(shape, std::move(factors), std::move(spectrum));
+}
+
 }  // namespace
 
+void transform_on_host(std::span<std::complex<double>> values) {
+  Stream stream{Device("cpu")};
+  const Bytes bytes = host_span(values.data(), values.size()).bytes();
+  const CpuFft<double> engine({stream.device(), ElementType::f64, values.size()}, {}, {});
+  engine.run(stream, {bytes, bytes, 1, FftDirection::forward});
+}
+
 std::shared_ptr<const FftEngine> plan_fft_cpu(const FftShape& shape) {
-  if (shape.type == ElementType::f32) {
-    return std::make_shared<CpuFft<float>>(shape);
-  }
-  return std::make_shared<CpuFft<double>>(shape);
+  return shape.type == ElementType::f32 ? plan_on_cpu<float>(shape) : plan_on_cpu<double>(shape);
 }
 
 }  // namespace peakline::detail

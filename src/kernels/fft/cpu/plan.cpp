@@ -30,9 +30,9 @@ std::size_t first_rows(std::size_t length, std::size_t lanes) {
   // In passes: moving a tile in and out, and each doubling of one side over the other.
   constexpr double moving = 3;
   constexpr double lopsidedness = 0.25;
-  const auto cost_of_phase = [&](std::size_t rows, std::size_t columns) {
-    return (static_cast<double>(cpu_radices(rows).size()) + moving) *
-           static_cast<double>(round_up(columns, lanes)) / static_cast<double>(columns);
+  const auto cost_of_phase = [&](std::size_t height, std::size_t width) {
+    return (static_cast<double>(cpu_radices(height).size()) + moving) *
+           static_cast<double>(round_up(width, lanes)) / static_cast<double>(width);
   };
   std::size_t best = length;
   double least = HUGE_VAL;
