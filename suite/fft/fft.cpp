@@ -12,7 +12,7 @@ namespace {
 std::size_t batch_of(const Case& setup) {
   const std::size_t batch = setup.size("points") / setup.size("length");
   if (batch == 0) {
-    throw Unsupported(fmt::format("{} points are too few for a transform of {}",
+    throw Unsupported(fmt::format("{} points are too few for a transform of {}; raise -a points",
                                   setup.size("points"), setup.size("length")));
   }
   return batch;

@@ -89,12 +89,13 @@ HWY_INLINE void even_butterfly(const Legs<T>& legs) {
 template <std::size_t most, class T>
 HWY_INLINE void odd_butterfly(const Legs<T>& legs, std::size_t radix,
                               const std::complex<T>* roots) {
+  const std::size_t pairs = radix / 2;
   Row<T> sums[most / 2];
   Row<T> differences[most / 2];
   const Row<T> centre = legs.get(0);
   Row<T> total = centre;
 #pragma GCC unroll 3
-  for (std::size_t pair = 0; pair < radix / 2; ++pair) {
+  for (std::size_t pair = 0; pair < pairs; ++pair) {
     const Row<T> near = legs.get(pair + 1);
     const Row<T> far = legs.get(radix - 1 - pair);
     sums[pair] = plus(near, far);
@@ -103,12 +104,12 @@ HWY_INLINE void odd_butterfly(const Legs<T>& legs, std::size_t radix,
   }
   legs.put(0, total);
 #pragma GCC unroll 3
-  for (std::size_t bin = 1; bin <= radix / 2; ++bin) {
+  for (std::size_t bin = 1; bin <= pairs; ++bin) {
     Row<T> cosines = centre;
     Row<T> sines{hn::Zero(tag<T>), hn::Zero(tag<T>)};
     std::size_t power = 0;
 #pragma GCC unroll 3
-    for (std::size_t pair = 0; pair < radix / 2; ++pair) {
+    for (std::size_t pair = 0; pair < pairs; ++pair) {
       power = power + bin < radix ? power + bin : power + bin - radix;
       cosines = plus_scaled(cosines, roots[power].real(), sums[pair]);
       sines = plus_scaled(sines, roots[power].imag(), differences[pair]);
