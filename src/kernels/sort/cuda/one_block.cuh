@@ -15,11 +15,16 @@ __global__ void __launch_bounds__(MostThreads)
   for (unsigned places = job.places; places != 0; places &= places - 1) {
     tile.count(job, /*has_stand_ins=*/true, lowest_bit(places), size);
     __syncthreads();
-    const unsigned start = sum_of_lower_digits(threadIdx.x < digits ? BlockTile::total() : 0);
+    const unsigned total = threadIdx.x < digits ? BlockTile::total() : 0;
+    const unsigned start = sum_of_lower_digits(total);
     if (threadIdx.x < digits) {
       BlockTile::begin_at(start);
     }
-    __syncthreads();
+    // The padding counts as the last digit. If all keys have one digit, none moves.
+    const unsigned all = threadIdx.x == digits - 1 ? BlockTile::TileStage::size() : size;
+    if (__syncthreads_or(total == all) != 0) {
+      continue;
+    }
     tile.scatter();
     __syncthreads();
     tile.load_stage();
