@@ -114,6 +114,7 @@ if(PEAKLINE_HAS_CUDA)
     kernels/cuda_sort_test.cu
     kernels/cuda_test.cu
     kernels/templates_test.cu
+    lu/lu_cuda_test.cpp
     runtime/allocator_cuda_test.cpp)
   target_link_libraries(peakline_tests PRIVATE CUDA::cudart_static)
   add_dependencies(peakline_tests moving_average)

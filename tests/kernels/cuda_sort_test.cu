@@ -6,6 +6,7 @@
 #include "kernels/top_k/reference.hpp"
 #include "runtime/cuda/stream.hpp"
 #include "support/devices.hpp"
+#include "support/graph.hpp"
 #include "support/sort_trials.hpp"
 
 namespace peakline::test {
@@ -19,27 +20,17 @@ template <class Call>
 Runner<Call> by_graph(void (*queue)(Stream&, const Call&), detail::Bytes Call::* input,
                       detail::Bytes Call::* also_restored) {
   return [=](Stream& stream, const Call& call) {
-    cudaGraph_t graph = nullptr;
-    {
-      Stream captured(stream.device());  // NOLINT(misc-const-correctness): `queue` changes it
-      cu::check(cudaStreamBeginCapture(cu::handle(captured), cudaStreamCaptureModeGlobal), "graph");
-      queue(captured, call);
-      cu::check(cudaStreamEndCapture(cu::handle(captured), &graph), "graph");
-    }
-    cudaGraphExec_t replay = nullptr;
-    cu::check(cudaGraphInstantiate(&replay, graph), "graph");
+    const Graph graph(stream.device(), [&](Stream& captured) { queue(captured, call); });
     const Span<char> first(call.*input);
     const Span<char> second(call.*also_restored);
     const std::vector<char> first_bytes = download(stream, first);
     const std::vector<char> second_bytes = download(stream, second);
     fill_bytes(stream, first, 0);
-    cu::check(cudaGraphLaunch(replay, cu::handle(stream)), "replay");
+    graph.replay(stream);
     upload(stream, first_bytes, first);
     upload(stream, second_bytes, second);
-    cu::check(cudaGraphLaunch(replay, cu::handle(stream)), "replay");
+    graph.replay(stream);
     stream.synchronize();
-    cudaGraphExecDestroy(replay);
-    cudaGraphDestroy(graph);
   };
 }
 

@@ -103,7 +103,15 @@ AssertionResult LuTrial<T>::factor(Stream& stream) {
   const Guarded<T> matrices(stream, original, n, leading, offset_);
   const Guarded<std::int32_t> rows(stream, std::vector(n * batch, -1), n * batch, 0, offset_);
   const Guarded<std::int32_t> flags(stream, std::vector(batch, -1), batch, 0, offset_);
-  lu(stream, matrices.span(), shape_, rows.span(), flags.span());
+  if (factor_by) {
+    factor_by(stream, {.type = detail::element_type_of<T>(),
+                       .matrices = matrices.span().bytes(),
+                       .shape = {.n = n, .leading = std::max(n, leading), .batch = batch},
+                       .pivots = rows.span().bytes(),
+                       .info = flags.span().bytes()});
+  } else {
+    lu(stream, matrices.span(), shape_, rows.span(), flags.span());
+  }
   if (!matrices.fetch(factors) || !rows.fetch(pivots) || !flags.fetch(info)) {
     return AssertionFailure() << "a guard value changed";
   }

@@ -3,8 +3,10 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
-#include <peakline/lu.hpp>
+#include <functional>
 #include <vector>
+
+#include "kernels/lu/lu.hpp"
 
 namespace peakline::test {
 
@@ -37,6 +39,9 @@ class LuTrial {
 
   /// After `solve`: the reference's solutions from the same factors and pivots.
   [[nodiscard]] testing::AssertionResult solved_as_reference(double tolerance) const;
+
+  /// If set, `factor` calls it in place of the library's front.
+  std::function<void(Stream&, const detail::LuCall&)> factor_by;
 
   std::vector<T> original;
   std::vector<T> factors;

@@ -10,6 +10,10 @@ __global__ void __launch_bounds__(MostThreads)
     sort_in_one_block(const __grid_constant__ Job<Key, Value> job) {
   using BlockTile = Tile<Key, Value, Items>;
   const auto size = static_cast<unsigned>(job.count);
+  __shared__ unsigned settled_places;
+  if (threadIdx.x == 0) {
+    settled_places = 0;
+  }
   BlockTile tile;
   tile.load(job.input, 0, size);
   for (unsigned places = job.places; places != 0; places &= places - 1) {
@@ -21,8 +25,11 @@ __global__ void __launch_bounds__(MostThreads)
       BlockTile::begin_at(start);
     }
     // The padding counts as the last digit. If all keys have one digit, none moves.
-    const unsigned all = threadIdx.x == digits - 1 ? BlockTile::TileStage::size() : size;
-    if (__syncthreads_or(total == all) != 0) {
+    if (total == (threadIdx.x == digits - 1 ? BlockTile::TileStage::size() : size)) {
+      settled_places = places;
+    }
+    __syncthreads();
+    if (settled_places == places) {
       continue;
     }
     tile.scatter();
