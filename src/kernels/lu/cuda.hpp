@@ -14,7 +14,7 @@ struct CudaLuShape {
   unsigned grid_rows = ~0U;
 
   /// When no more than this is left, each panel updates all of it, in about the next panel's time.
-  std::size_t flat_bytes = 72 << 20U;
+  std::size_t flat_bytes = 64 << 20U;
 };
 
 void lu_cuda(Stream& stream, const LuCall& call, const CudaLuShape& shape);

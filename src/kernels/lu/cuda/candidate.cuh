@@ -18,8 +18,10 @@ struct Step {
   __device__ void for_each_pack(unsigned from, const Visit& visit) const {
 #pragma unroll
     for (unsigned first = 0; first < Width; first += Pack<T>::size) {
-      if (first + Pack<T>::size > from &&
-          (first < run_columns || first / run_columns * run_columns < live)) {
+      if (first % run_columns == 0 && first != 0 && first >= live) {
+        break;
+      }
+      if (first + Pack<T>::size > from) {
         visit(first);
       }
     }

@@ -60,6 +60,12 @@ class Chain {
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] const CudaTraits& gpu() const { return gpu_; }
 
+  [[nodiscard]] Chain on(cudaStream_t stream) const {
+    Chain other = *this;
+    other.stream_ = stream;
+    return other;
+  }
+
   template <class... Argument>
   void launch(void (*kernel)(Argument...), const Grid& grid, const Argument&... arguments) const {
     cudaLaunchAttribute attributes[2]{};

@@ -5,13 +5,14 @@
 
 #include "kernels/lu/cuda/panel_launcher.cuh"
 #include "kernels/lu/cuda/product.cuh"
+#include "kernels/lu/cuda/side_stream.cuh"
 #include "kernels/lu/cuda/swap_and_solve.cuh"
 
 namespace peakline::detail::lu_kernels {
 
 /// Right-looking LU on two levels: a panel updates the rest of its group of columns, and a group
-/// the rest of the matrix. A panel keeps few multiprocessors busy, so only the columns that come
-/// next are updated at once, and the others beside the panels that follow.
+/// the rest of the matrix. A panel keeps few multiprocessors busy, so on each level only the
+/// columns that come next are updated at once, and the others while those are factored.
 template <class T>
 class Factorisation {
  public:
@@ -25,29 +26,37 @@ class Factorisation {
         looks_ahead_(whole.batch * whole.n <= std::size_t{chain.gpu().multiprocessors} * 256) {}
 
   void run() {
-    Columns last;
-    for (Columns group = group_from(0); group.count != 0;) {
-      factor_group(group, last);
-      last = group;
-      group = group_from(last.end());
-      solve(last, after(last), looks_ahead_ ? Columns{} : before(last), Turn::after);
-      subtract(last, looks_ahead_ ? group : after(last), Turn::after);
+    if (looks_ahead_ && group_from(0).count < whole_.n) {
+      run_on_two_streams();
+      return;
     }
-    for (unsigned done = 0; looks_ahead_ && done < last.count; done += tallest_band) {
-      solve(last.part(done, tallest_band), {}, before(last), Turn::after);
+    for (Columns group = group_from(0); group.count != 0; group = group_from(group.end())) {
+      factor_group(chain_, group);
+      update(chain_, group, after(group), before(group));
     }
   }
 
  private:
+  void run_on_two_streams() {
+    const SideStream side(chain_.stream());
+    const Chain ahead = chain_.on(side.handle());
+    side.follow_main();
+    for (Columns group = group_from(0); group.count != 0;) {
+      const Columns next = group_from(group.end());
+      factor_group(ahead, group);
+      side.hand_over_to_main();
+      if (next.count != 0) {
+        side.follow_main();
+        update(ahead, group, next, {});
+      }
+      update(chain_, group, after(next), before(group));
+      group = next;
+    }
+  }
+
   [[nodiscard]] static Columns before(Columns columns) { return {0, columns.first}; }
   [[nodiscard]] Columns after(Columns columns) const {
     return {columns.end(), whole_.n - columns.end()};
-  }
-
-  /// One of `count` shares, in whole tiles.
-  [[nodiscard]] static Columns share_of(Columns columns, unsigned index, unsigned count) {
-    const auto width = static_cast<unsigned>(round_up(divide_up(columns.count, count), 64));
-    return columns.part(index * width, width);
   }
 
   [[nodiscard]] Columns group_from(unsigned first) const {
@@ -59,31 +68,32 @@ class Factorisation {
     return {first, std::min(whole_.n - first, looks_ahead_ ? tallest_band : tallest_band / 2)};
   }
 
-  void factor_group(Columns group, Columns last_group) {
+  void factor_group(const Chain& chain, Columns group) {
     Columns last;
-    const auto count = static_cast<unsigned>(divide_up(group.count, panel_columns));
-    for (unsigned index = 0; index < count; ++index) {
-      const Columns panel = group.part(index * panel_columns, panel_columns);
+    for (unsigned done = 0; done < group.count; done += panel_columns) {
+      const Columns panel = group.part(done, panel_columns);
       const Columns right{panel.end(), group.end() - panel.end()};
-      Panel<T> job = whole_;
-      job.view = whole_.view.from(panel.first, panel.first);
-      job.origin = panel.first;
-      job.columns = panel.count;
-      panels_.launch(job);
+      panels_.launch(chain.stream(), whole_.of_columns(panel.first, panel.count));
       if (looks_ahead_) {
-        solve(last_group, {}, share_of(before(last_group), index, count), Turn::beside);
-        subtract(last_group, share_of(after(group), index, count), Turn::beside);
-        subtract(last, right, Turn::beside);
+        subtract(chain, last, right, Turn::beside);
       }
-      solve(panel, right, {group.first, panel.first - group.first}, Turn::after);
-      subtract(panel, looks_ahead_ ? right.part(0, panel_columns) : right, Turn::after);
+      solve(chain, panel, right, group.part(0, done));
+      subtract(chain, panel, looks_ahead_ ? right.part(0, panel_columns) : right);
       last = panel;
     }
   }
 
+  /// A group that is wider than a band is the last, with no columns on its right.
+  void update(const Chain& chain, Columns group, Columns right, Columns left) const {
+    for (unsigned done = 0; done < group.count; done += tallest_band) {
+      solve(chain, group.part(done, tallest_band), right, left);
+    }
+    subtract(chain, group, right);
+  }
+
   /// Gives `right` its rows of U, and `left` its swaps.
-  void solve(Columns factored, Columns right, Columns left, Turn turn) const {
-    launch_band<Triangle::unit_lower>(chain_,
+  void solve(const Chain& chain, Columns factored, Columns right, Columns left) const {
+    launch_band<Triangle::unit_lower>(chain,
                                       Band<T>{.target = whole_.view,
                                               .factors = whole_.view.to_read(),
                                               .pivots = whole_.pivots,
@@ -92,12 +102,13 @@ class Factorisation {
                                               .height = factored.count,
                                               .solved = right,
                                               .swapped = left},
-                                      whole_.batch, turn);
+                                      whole_.batch);
   }
 
-  void subtract(Columns factored, Columns right, Turn turn) const {
+  void subtract(const Chain& chain, Columns factored, Columns right,
+                Turn turn = Turn::after) const {
     const View<T>& view = whole_.view;
-    launch_product(chain_,
+    launch_product(chain,
                    Product<T>{.a = view.from(factored.end(), factored.first).to_read(),
                               .b = view.from(factored.first, right.first).to_read(),
                               .c = view.from(factored.end(), right.first),

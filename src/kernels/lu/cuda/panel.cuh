@@ -20,6 +20,14 @@ struct Panel {
 
   [[nodiscard]] __host__ __device__ unsigned rows() const { return n - origin; }
 
+  [[nodiscard]] Panel of_columns(unsigned first, unsigned count) const {
+    Panel part = *this;
+    part.view = view.from(first, first);
+    part.origin += first;
+    part.columns = count;
+    return part;
+  }
+
   [[nodiscard]] Panel of_matrices(std::size_t first, std::size_t count) const {
     Panel part = *this;
     part.view.corner = view.at(first, 0, 0);

@@ -34,7 +34,8 @@ class PanelLauncher {
     }
   }
 
-  void launch(const Panel<T>& panel) {
+  void launch(cudaStream_t stream, const Panel<T>& panel) {
+    chain_ = chain_.on(stream);
     const unsigned rows = panel.rows();
     if (rows <= 8) {
       launch_lanes<8>(panel);

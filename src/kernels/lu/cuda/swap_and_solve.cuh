@@ -17,7 +17,7 @@ struct BandBlocks {
 
 template <class T, unsigned Layers, Triangle triangle>
 __global__ void __launch_bounds__(most_band_warps* warp_size, 2)
-    swap_and_solve(const __grid_constant__ Band<T> band, BandBlocks blocks, Turn turn) {
+    swap_and_solve(const __grid_constant__ Band<T> band, BandBlocks blocks) {
   using Slab = TriangleSlab<T, Layers>;
   constexpr unsigned stages = Layers == 1 ? 1 : 2;
   __shared__ Moves<Layers * warp_size> moves;
@@ -33,7 +33,7 @@ __global__ void __launch_bounds__(most_band_warps* warp_size, 2)
   BandColumns<T, Layers, triangle> columns(
       band, matrix, {.first = all.first + skipped, .count = has_columns ? all.count - skipped : 0});
 
-  begin_turn(turn);
+  begin_turn();
   if (solves) {
     slabs[0].template start<triangle>(band, matrix, 0);
   }
@@ -53,14 +53,12 @@ __global__ void __launch_bounds__(most_band_warps* warp_size, 2)
     }
   }
   columns.store();
-  end_turn(turn);
 }
 
 inline constexpr unsigned tallest_band = 8 * warp_size;
 
 template <Triangle triangle, class T>
-void launch_band(const Chain& chain, const Band<T>& band, std::size_t batch,
-                 Turn turn = Turn::after) {
+void launch_band(const Chain& chain, const Band<T>& band, std::size_t batch) {
   const std::size_t count = band.solved.count + band.swapped.count;
   if (count == 0) {
     return;
@@ -87,7 +85,7 @@ void launch_band(const Chain& chain, const Band<T>& band, std::size_t batch,
   chain.launch(
       kernel,
       {.blocks = blocks.all * batch, .threads = (is_crowded ? warps : most_band_warps) * warp_size},
-      band, blocks, turn);
+      band, blocks);
 }
 
 }  // namespace peakline::detail::lu_kernels
