@@ -6,6 +6,7 @@ set(PEAKLINE_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is f
 option(PEAKLINE_INSTALL "Build and install the program and the suite" ${PROJECT_IS_TOP_LEVEL})
 option(PEAKLINE_PEERS "Build the peers: CUB, Embree and the rest" ${PROJECT_IS_TOP_LEVEL})
 option(PEAKLINE_PYTHON "Build the Python package's extension" OFF)
+option(PEAKLINE_MPI "Let ranks talk through MPI, if it is found" ${PROJECT_IS_TOP_LEVEL})
 option(PEAKLINE_TESTS "Build the tests and the examples" OFF)
 option(PEAKLINE_WERROR "Treat compiler warnings as errors" $ENV{PEAKLINE_WERROR})
 option(PEAKLINE_UNITY "Compile each folder's sources as one unit" ON)

@@ -6,6 +6,10 @@ install(TARGETS peakline_cli RUNTIME_DEPENDENCY_SET bundled DESTINATION bin ${in
 install(TARGETS ${PEAKLINE_LIBRARIES} RUNTIME_DEPENDENCY_SET bundled DESTINATION lib ${in_bundle})
 install(TARGETS ${PEAKLINE_PRIVATE_FILES} RUNTIME_DEPENDENCY_SET bundled
         DESTINATION ${PEAKLINE_MODULE_FOLDER} ${in_bundle})
+# MPI itself stays the node's own, which knows its network and its launcher.
+if(TARGET peakline_mpi)
+  install(TARGETS peakline_mpi DESTINATION ${PEAKLINE_MODULE_FOLDER} ${in_bundle})
+endif()
 
 # The C and C++ runtimes stay the node's own: its drivers need versions at least as new as theirs.
 # So does Embree, which is larger than all the rest; without it, its peer is left out.

@@ -38,7 +38,7 @@ add_library(peakline::main ALIAS peakline_main)
 target_link_libraries(peakline_main PUBLIC peakline_harness PRIVATE peakline_commands)
 
 foreach(folder IN ITEMS support runtime tuning kernels geometry/model geometry/queries geometry/render
-                        results harness report cli)
+                        results harness cluster report cli)
   include(${folder}/sources.cmake)
 endforeach()
 

@@ -29,6 +29,9 @@ add_executable(peakline_tests
   cli/trace_test.cpp
   cli/tracking_test.cpp
   cli/usage_test.cpp
+  cluster/planning_test.cpp
+  cluster/ranks_test.cpp
+  cluster/verdicts_test.cpp
   fuzz/readers.cpp
   geometry/batch_test.cpp
   geometry/brute_force_test.cpp

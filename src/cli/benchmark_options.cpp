@@ -1,8 +1,41 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <peakline/error.hpp>
+
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail {
 namespace {
+
+double seconds_in(const std::string& text) {
+  const std::map<std::string, double> units{{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  const std::size_t end = std::min(text.size(), text.find_first_not_of("0123456789."));
+  const auto unit = units.find(std::string(trim(text.substr(end))));
+  const double seconds = unit == units.end()
+                             ? 0
+                             : unit->second * parse_number<double>(text.substr(0, end)).value_or(0);
+  constexpr double longest = 30 * 24 * 3600;
+  if (seconds <= 0 || seconds > longest) {
+    throw InvalidArgument(
+        fmt::format("--duration: '{}' is not a time such as 90, 10m or 2h, up to 720h", text));
+  }
+  return seconds;
+}
+
+double percent_in(const std::string& text) {
+  const double percent =
+      parse_number<double>(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)))
+          .value_or(-1);
+  if (percent >= 0 && percent < 100) {
+    return percent;
+  }
+  throw InvalidArgument(
+      fmt::format("--tolerance: '{}' is not a percentage under 100, such as 5 or 2.5%", text));
+}
 
 void add_benchmark_choice(Command command, std::vector<std::string>& patterns,
                           std::vector<std::string>& modules) {
@@ -51,15 +84,35 @@ void add_method(Command run, RunOptions& options) {
       run.number("--repeat", options.repeats, 1, 1000, "N", "Measure in N fresh processes");
   const Option timeout = run.number("--timeout", options.timeout, 0.001, 1e6, "SECONDS",
                                     "Fail a step that takes longer as hung (default 120)");
+  const Option duration =
+      run.text(
+             "--duration", [&](const std::string& text) { options.duration = seconds_in(text); },
+             "TIME", "Load all the devices at once for this long, such as 90, 10m or 2h")
+          .excludes(repeat)
+          .excludes(samples);
   run.flag("--in-process", options.in_process, "Start no workers: for profilers and debuggers")
       .excludes(repeat)
-      .excludes(timeout);
+      .excludes(timeout)
+      .excludes(duration);
+}
+
+void add_acceptance(Command run, RunOptions& options) {
+  run.text("--expect", options.expect, "RUN", "Pass or fail each device against this run");
+  run.text(
+      "--tolerance", [&](const std::string& text) { options.tolerance_percent = percent_in(text); },
+      "PERCENT", "How much slower than --expect, or than its like, a device may be (default 10)");
+  run.text("--cluster", options.cluster, "HOW",
+           "Under mpirun or srun: auto, files (use no MPI), or off (each rank runs by itself)")
+      .one_of({"auto", "files", "off"});
+  run.text("--spool", options.spool, "FOLDER",
+           "Where ranks keep their own results (default peakline-spool)");
 }
 
 void add_run(Command run) {
   RunOptions& options = run.calls(run_command);
   add_case_choice(run, options);
   add_method(run, options);
+  add_acceptance(run, options);
   run.text("--label", options.label, "TEXT", "A name for the run");
   run.json(options.json);
   run.output("--csv", options.csv, "CSV");

@@ -8,6 +8,7 @@
 
 #include "cli/console.hpp"
 #include "harness/request.hpp"
+#include "results/cluster/judge.hpp"
 
 namespace peakline::detail {
 
@@ -54,12 +55,19 @@ struct RunOptions {
   std::size_t repeats = 1;
   double timeout = default_timeout;
   bool in_process = false;
+  double duration = 0;
+  std::string expect;
+  double tolerance_percent = 100 * default_tolerance;
+  std::string cluster = "auto";
+  std::string spool = "peakline-spool";
   std::string label;
   std::string json;
   std::string csv;
   std::string markdown;
   std::string store;
   bool no_store = false;
+
+  [[nodiscard]] double tolerance() const { return tolerance_percent / 100; }
 };
 
 struct TuneOptions {

@@ -47,17 +47,24 @@ bool Console::print_document(std::string_view document) const {
 
 Colour Console::colour() const {
   const char* no_colour = std::getenv("NO_COLOR");
-  return is_terminal(tables_) && (no_colour == nullptr || *no_colour == '\0') ? Colour::on
-                                                                              : Colour::off;
+  return may_colour_ && is_terminal(tables_) && (no_colour == nullptr || *no_colour == '\0')
+             ? Colour::on
+             : Colour::off;
 }
 
 void Console::notice(std::string_view text) {
+  if (!is_hushed_) {
+    warn(text);
+  }
+}
+
+void Console::warn(std::string_view text) {
   clear_progress();
   write_or_drop(STDERR_FILENO, fmt::format("peakline: {}\n", single_line(text)));
 }
 
 void Console::show_progress(std::size_t done, std::size_t total, std::string_view activity) {
-  if (!is_terminal(STDERR_FILENO)) {
+  if (is_hushed_ || !is_terminal(STDERR_FILENO)) {
     return;
   }
   constexpr std::size_t bar_width = 24;

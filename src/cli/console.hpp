@@ -25,6 +25,15 @@ class Console {
   /// One line on standard error.
   void notice(std::string_view text);
 
+  /// Drops notices and progress from now on, as a thousand other ranks would repeat them.
+  void hush() { is_hushed_ = true; }
+
+  /// A launcher shows a terminal to its ranks, wherever their output goes.
+  void turn_colour_off() { may_colour_ = false; }
+
+  /// A notice that is never hushed.
+  void warn(std::string_view text);
+
   /// Draws over itself on standard error, if that is a terminal.
   void show_progress(std::size_t done, std::size_t total, std::string_view activity);
   void clear_progress();
@@ -32,6 +41,8 @@ class Console {
  private:
   int output_;
   int tables_;
+  bool may_colour_ = true;
+  bool is_hushed_ = false;
   bool shows_progress_ = false;
 };
 

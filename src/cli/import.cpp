@@ -13,6 +13,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/exchange_commands.hpp"
+#include "cluster/spool.hpp"
+#include "report/terminal.hpp"
 #include "results/formats/dates.hpp"
 #include "results/formats/formats.hpp"
 #include "results/store/store.hpp"
@@ -82,6 +84,39 @@ void set_date_and_label(std::span<Run> runs, const std::string& date, const std:
   }
 }
 
+/// The runs of `names[i]` begin at `starts[i]`.
+struct Inputs {
+  std::vector<Run> runs;
+  std::vector<std::string> names;
+  std::vector<std::size_t> starts{0};
+
+  void add(std::string name, std::vector<Run> more) {
+    std::ranges::move(more, std::back_inserter(runs));
+    names.push_back(std::move(name));
+    starts.push_back(runs.size());
+  }
+};
+
+/// All the spools are one input, since a run is spread over many.
+Inputs read_inputs(const std::vector<std::string>& files) {
+  Inputs inputs;
+  std::vector<std::filesystem::path> spools;
+  for (const std::string& file : files) {
+    if (file == "-") {
+      inputs.add("standard input", read_runs(std::cin, "standard input"));
+    } else if (const auto found = find_spools(file); !found.empty()) {
+      spools.insert(spools.end(), found.begin(), found.end());
+    } else {
+      inputs.add(file, read_runs(file));
+    }
+  }
+  if (!spools.empty()) {
+    inputs.add(spools.size() == 1 ? spools[0].string() : fmt::format("{} spools", spools.size()),
+               merge_spools(spools));
+  }
+  return inputs;
+}
+
 /// "140 results (7 failed) on 14 devices"
 std::string describe_import(const Run& run) {
   std::vector<std::string> without_figures;
@@ -110,6 +145,9 @@ void tell_of_file(const std::string& file, std::span<const Run> runs,
     console.print(single_line(fmt::format("{}: stored as run {}: {}", file, added[i].number,
                                           describe_import(run))) +
                   '\n');
+    if (!run.nodes.empty()) {
+      console.print(cluster_report(run, console.colour()) + findings_report(run, console.colour()));
+    }
     for (const std::string& note : run.source.notes) {
       console.notice(fmt::format("{}: {}", file, note));
     }
@@ -129,27 +167,21 @@ int import_command(const ImportOptions& options, Console& console) {
         "--date: '{}' is not a date such as 2026-12-25 or 2026-12-25T10:00Z", options.date));
   }
   // Every file is read before the store is touched, so that a bad one changes nothing.
-  std::vector<Run> runs;
-  std::vector<std::size_t> starts{0};
-  for (const std::string& file : options.files) {
-    std::ranges::move(file == "-" ? read_runs(std::cin, "standard input") : read_runs(file),
-                      std::back_inserter(runs));
-    starts.push_back(runs.size());
-  }
+  Inputs inputs = read_inputs(options.files);
+  std::vector<Run>& runs = inputs.runs;
+  const std::vector<std::size_t>& starts = inputs.starts;
   const auto of_file = [&](auto& all, std::size_t file) {
     return std::span(all).subspan(starts[file], starts[file + 1] - starts[file]);
   };
   const Renamings renamings = parse_renamings(options.renamings, benchmarks_in(runs));
-  for (std::size_t file = 0; file < options.files.size(); ++file) {
+  for (std::size_t file = 0; file < inputs.names.size(); ++file) {
     rename_benchmarks(of_file(runs, file), renamings);
     set_date_and_label(of_file(runs, file), date, options.label);
   }
   Store store(options.store);
   const std::vector<AddedRun> added = store.add(runs);
-  for (std::size_t file = 0; file < options.files.size(); ++file) {
-    const std::string& name = options.files[file];
-    tell_of_file(name == "-" ? "standard input" : name, of_file(runs, file), of_file(added, file),
-                 console);
+  for (std::size_t file = 0; file < inputs.names.size(); ++file) {
+    tell_of_file(inputs.names[file], of_file(runs, file), of_file(added, file), console);
   }
   const bool changes_runs = !date.empty() || !options.label.empty() || !renamings.empty();
   if (changes_runs && !std::ranges::all_of(added, &AddedRun::is_new)) {

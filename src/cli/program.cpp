@@ -37,7 +37,7 @@ int run_program(int argc, char** argv, const Program& program) {
     constexpr int by_signal = 128;  // as a shell reports it
     return by_signal + interruption.signal;
   } catch (const std::exception& error) {
-    console.notice(error.what());
+    console.warn(error.what());
     return exit_bad_usage;
   }
 }

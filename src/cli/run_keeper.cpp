@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <initializer_list>
@@ -34,10 +35,8 @@ RunKeeper::RunKeeper(Run started, const RunOptions& options, Console& console)
 }
 
 void RunKeeper::add(const DeviceRecord& device, const std::vector<Result>& results) {
-  if (heading_.devices.empty() || heading_.devices.back().id != device.id) {
-    heading_.devices.emplace_back();
-  }
-  heading_.devices.back() = device;
+  const auto known = std::ranges::find(heading_.devices, device.id, &DeviceRecord::id);
+  (known == heading_.devices.end() ? heading_.devices.emplace_back() : *known) = device;
   std::vector<std::size_t> changed;
   changed.reserve(results.size());
   for (const Result& result : results) {

@@ -17,11 +17,10 @@ class RunKeeper {
   /// Throws Error, before any work is spent, if the user named a store that cannot be written.
   RunKeeper(Run started, const RunOptions& options, Console& console);
 
-  /// Devices come one after another. The last record given for a device stands.
+  /// The last record given for a device stands.
   void add(const DeviceRecord& device, const std::vector<Result>& results);
 
   [[nodiscard]] const std::vector<Result>& results() const { return merger_.merged(); }
-  [[nodiscard]] std::size_t device_count() const { return heading_.devices.size(); }
   [[nodiscard]] Run run() const;
 
   /// Saves the whole run in the store, or else in a file, and says where. Returns false if the

@@ -23,6 +23,9 @@ target_sources(peakline_commands PRIVATE
   cli/report.cpp
   cli/report_options.cpp
   cli/run.cpp
+  cli/run_cluster.cpp
+  cli/run_devices.cpp
+  cli/run_ending.cpp
   cli/run_keeper.cpp
   cli/runs.cpp
   cli/store_options.cpp

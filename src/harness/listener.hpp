@@ -28,6 +28,9 @@ class Listener : Pinned {
   virtual void step_started(const Step& step) = 0;
   virtual void case_finished(const std::vector<Result>& results) = 0;
 
+  /// If the request waits at gates: returns when the other ranks have come this far too.
+  virtual void gate_reached(std::size_t /*point*/) {}
+
   /// The present step met a fault, after which this process may be unable to use the device.
   virtual void device_faulted(const std::string& reason) = 0;
 };

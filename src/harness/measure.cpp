@@ -63,9 +63,8 @@ Seconds divided(Seconds seconds, double units) {
 /// A benchmark's own counter of the same name stands, and a wrong output gets no figure of merit.
 void add_readings(const Fields& readings, Result& result) {
   for (const auto& [name, value] : readings) {
-    const bool is_merit =
-        name == sensed::work_per_joule || name == sensed::joules || name == sensed::load_rate;
-    if (find(result.counters, name) == nullptr && (result.status == Status::ok || !is_merit)) {
+    if (find(result.counters, name) == nullptr &&
+        (result.status == Status::ok || !sensed::is_figure_of_merit(name))) {
       result.counters.emplace_back(name, value);
     }
   }
@@ -100,6 +99,9 @@ class OpenCase {
         attempt(*bench_, results[i], [&] { sample = samplers[i]->take(); });
         return sample;
       });
+    }
+    if (bench_->before_samples) {
+      bench_->before_samples();
     }
     const Clock::time_point start = Clock::now();
     const auto samples =

@@ -24,6 +24,7 @@ struct Bench {
   StoppingRule rule;
   std::function<void(const std::string& implementation)> on_step;
   std::function<void(const std::string& reason)> on_fault;
+  std::function<void()> before_samples = nullptr;
   std::optional<CaseLoad> load = std::nullopt;  ///< of the case that is being measured
 };
 

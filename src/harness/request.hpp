@@ -37,12 +37,23 @@ struct Resumption {
   bool with_limits = true;
 };
 
+/// How long a device is kept under load; not at all by default.
+struct Soak {
+  double seconds = 0;
+  double start = 0;  ///< on the steady clock
+
+  [[nodiscard]] static Soak from_now(double seconds);
+  [[nodiscard]] double seconds_left() const;
+};
+
 /// One device's share of a run.
 struct Request {
   std::string device;
   std::vector<std::string> modules;
   Selection selection;
   Method method;
+  Soak soak{};                  // NOLINT(readability-redundant-member-init): lets callers omit it
+  bool waits_at_gates = false;  ///< to keep in step with other ranks
   Resumption resumption;
   bool tunes = false;  ///< it searches the cases' shapes instead
 };

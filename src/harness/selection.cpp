@@ -132,6 +132,16 @@ void keep_brief(std::vector<Fields>& cases, const ChosenBenchmark& chosen, const
   });
 }
 
+std::int64_t largest_axis(const PlannedCase& planned) {
+  std::int64_t largest = 0;
+  for (const auto& [name, value] : planned.axes) {
+    if (const auto* whole = std::get_if<std::int64_t>(&value)) {
+      largest = std::max(largest, *whole);
+    }
+  }
+  return largest;
+}
+
 }  // namespace
 
 std::vector<const BenchmarkSpec*> match_benchmarks(const Catalog& catalog,
@@ -200,6 +210,18 @@ std::vector<PlannedCase> plan_cases(const Catalog& catalog, const Choice& choice
     }
   }
   return cases;
+}
+
+std::vector<std::size_t> largest_cases(const std::vector<PlannedCase>& cases) {
+  std::vector<std::size_t> largest;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    if (largest.empty() || cases[largest.back()].benchmark != cases[index].benchmark) {
+      largest.push_back(index);
+    } else if (largest_axis(cases[index]) > largest_axis(cases[largest.back()])) {
+      largest.back() = index;
+    }
+  }
+  return largest;
 }
 
 }  // namespace peakline::detail

@@ -43,4 +43,7 @@ struct PlannedCase {
 [[nodiscard]] std::vector<PlannedCase> plan_cases(const Catalog& catalog, const Choice& choice,
                                                   const DeviceInfo& device);
 
+/// For each benchmark, the place of its first case with the largest number among its axes.
+[[nodiscard]] std::vector<std::size_t> largest_cases(const std::vector<PlannedCase>& cases);
+
 }  // namespace peakline::detail

@@ -15,6 +15,7 @@ target_sources(peakline_harness PRIVATE
   harness/sampler.cpp
   harness/sampling.cpp
   harness/selection.cpp
+  harness/soak.cpp
   harness/staging.cpp
   harness/sensors/cpu_sensors.cpp
   harness/sensors/energy_plan.cpp

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
+#include <cctype>
 #include <set>
 #include <span>
 
@@ -49,14 +49,22 @@ std::vector<HostRange> host_ranges(const std::vector<std::string>& hosts) {
   return ranges;
 }
 
-std::string line_of_the_rest(std::span<const Finding> rest) {
+/// ": node[01-03]"
+std::string places_of(std::span<const Finding> findings) {
   std::vector<std::string> places;
-  for (const Finding& finding : rest) {
+  for (const Finding& finding : findings) {
     const std::string_view host = host_of_device(finding.device);
     places.emplace_back(host.empty() ? finding.device : host);
   }
   std::erase(places, "");
-  return fmt::format("and {} more{}", rest.size(), places.empty() ? "" : ": " + host_list(places));
+  return places.empty() ? "" : ": " + host_list(places);
+}
+
+std::string headline_of(std::span<const Finding> alike) {
+  std::string kind = alike.front().kind + ' ';
+  std::ranges::replace(kind, '_', ' ');
+  kind[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(kind[0])));
+  return fmt::format("{}({}){}", kind, alike.size(), places_of(alike));
 }
 
 }  // namespace
@@ -70,12 +78,14 @@ std::vector<FindingGroup> group_findings(const std::vector<Finding>& findings) {
     group.fails = std::ranges::any_of(alike, &Finding::fails);
     group.is_good = alike.front().kind == passed_finding;
     const std::size_t shown =
-        alike.size() <= most_lines_of_a_kind ? alike.size() : most_lines_of_a_kind - 1;
+        alike.size() <= most_lines_of_a_kind ? alike.size() : most_lines_of_a_kind / 2;
     for (const Finding& finding : std::span(alike).first(shown)) {
       group.lines.push_back((finding.device.empty() ? "" : finding.device + ": ") + finding.text);
     }
     if (shown < alike.size()) {
-      group.lines.push_back(line_of_the_rest(std::span(alike).subspan(shown)));
+      group.lines.push_back(fmt::format("and {} more{}", alike.size() - shown,
+                                        places_of(std::span(alike).subspan(shown))));
+      group.headline = headline_of(alike);
     }
   }
   std::ranges::stable_partition(groups, &FindingGroup::fails);

@@ -10,6 +10,7 @@ namespace peakline::detail {
 /// Findings with one kind and one piece of advice, short enough to read however many they are.
 struct FindingGroup {
   std::vector<std::string> lines;  ///< the first few, and then the devices of the rest
+  std::string headline;            ///< "Slow (49): node[0401-0412]", if there is such a rest
   std::string advice;
   bool fails = false;
   bool is_good = false;

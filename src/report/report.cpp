@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <functional>
+#include <iterator>
 #include <peakline/version.hpp>
 
+#include "report/cluster/chapters.hpp"
 #include "report/sections/sections.hpp"
 #include "report/survey/groups.hpp"
 #include "report/survey/wording.hpp"
@@ -48,6 +50,9 @@ std::string shared_label(const Survey& survey) {
 std::string scope_of(const Survey& survey) {
   const std::string what = survey.topics.size() == 1 ? survey.topics[0].benchmark
                                                      : counted(survey.topics.size(), "benchmark");
+  if (const std::size_t nodes = survey.node_count(); nodes > 1) {
+    return what + " on " + counted(nodes, "node");
+  }
   if (survey.device_count() != 1) {
     return what + " on " + counted(survey.device_count(), "device");
   }
@@ -101,10 +106,17 @@ std::vector<std::string> baseline_names(const std::vector<Run>& runs) {
 }
 
 Document make_report(const std::vector<Run>& runs, const Request& request) {
-  const Survey survey = survey_of(runs, request.baseline.value_or(Baseline()).run_ids);
+  std::vector<Run> brief;
+  if (std::ranges::any_of(runs, [](const Run& run) { return !run.nodes.empty(); })) {
+    std::ranges::transform(runs, std::back_inserter(brief), condensed);
+  }
+  const Survey survey =
+      survey_of(brief.empty() ? runs : brief, request.baseline.value_or(Baseline()).run_ids);
   const Ranking ranking = rank_setups(survey);
   std::vector<Entry> findings;
   std::vector<Chapter> chapters(1);
+  chapters.push_back(cluster_chapter(runs));
+  chapters.push_back(soak_chapter(runs));
   if (request.baseline) {
     chapters.push_back(baseline_chapter(survey, *request.baseline, request, findings));
   }

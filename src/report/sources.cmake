@@ -11,6 +11,10 @@ target_sources(peakline_report PRIVATE
   report/charts/lines.cpp
   report/charts/ruler.cpp
   report/charts/svg.cpp
+  report/cluster/cluster_chapter.cpp
+  report/cluster/condense.cpp
+  report/cluster/soak_chapter.cpp
+  report/cluster/spread_table.cpp
   report/document/html_writer.cpp
   report/document/markdown_writer.cpp
   report/document/markup.cpp

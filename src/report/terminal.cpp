@@ -1,5 +1,6 @@
 #include "report/terminal.hpp"
 
+#include "report/cluster/spread_table.hpp"
 #include "report/findings_text.hpp"
 #include "report/summary.hpp"
 #include "support/text.hpp"
@@ -25,6 +26,15 @@ std::string device_report(const DeviceRecord& device, const std::vector<Result>&
                           Colour colour) {
   const DeviceSummary summary = summarise_device(device, results);
   return device_heading(device) + render_text(summary.table, colour) + indented(summary.notes);
+}
+
+std::string cluster_report(const Run& run, Colour colour) {
+  std::string text;
+  for (const DeviceModel& model : spreads_by_model(run)) {
+    text += (text.empty() ? "" : "\n") + single_line(model.name) + ": " + extent_of(model.devices) +
+            '\n' + render_text(spread_table(model), colour) + indented(model_notes(model));
+  }
+  return text;
 }
 
 std::string findings_report(const Run& run, Colour colour) {

@@ -14,6 +14,9 @@ namespace peakline::detail {
 [[nodiscard]] std::string device_report(const DeviceRecord& device,
                                         const std::vector<Result>& results, Colour colour);
 
+/// A table for each model of device in a run on several ranks.
+[[nodiscard]] std::string cluster_report(const Run& run, Colour colour);
+
 /// Empty if there are none.
 [[nodiscard]] std::string findings_report(const Run& run, Colour colour);
 

@@ -32,17 +32,22 @@ bool work_varies(std::span<const CaseFigure> figures) {
 
 }  // namespace
 
+std::string device_model(const DeviceRecord& device) {
+  std::string model = device.name.empty() ? device.id : device.name;
+  // The same chip runs other code through these back ends than through its own.
+  for (const std::string_view backend : {"opencl", "vulkan"}) {
+    if (split(device.id, '/').back().starts_with(fmt::format("{}:", backend))) {
+      model += fmt::format(" ({})", backend);
+    }
+  }
+  return model;
+}
+
 DeviceModels device_models(const Run& run) {
   DeviceModels models;
   std::map<std::string, int> seen;
   for (const DeviceRecord& device : run.devices) {
-    std::string model = device.name.empty() ? device.id : device.name;
-    // The same chip runs other code through these back ends than through its own.
-    for (const std::string_view backend : {"opencl", "vulkan"}) {
-      if (split(device.id, '/').back().starts_with(fmt::format("{}:", backend))) {
-        model += fmt::format(" ({})", backend);
-      }
-    }
+    const std::string model = device_model(device);
     const int count = ++seen[model];
     models[device.id] = count == 1 ? model : fmt::format("{} #{}", model, count);
   }

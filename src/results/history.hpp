@@ -26,6 +26,9 @@ struct CaseKey {
   std::string device;  ///< from `device_models`
 };
 
+/// Its name, and its back end if that is not the chip's own.
+[[nodiscard]] std::string device_model(const DeviceRecord& device);
+
 /// By device id: "NVIDIA H100", "NVIDIA H100 (opencl)", and "NVIDIA H100 #2" for a second one.
 using DeviceModels = std::map<std::string, std::string>;
 [[nodiscard]] DeviceModels device_models(const Run& run);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "results/cluster/soak.hpp"
+
 namespace peakline::detail {
 namespace {
 
@@ -53,6 +55,10 @@ std::size_t RepeatMerger::add(Result result) {
     merged_.emplace_back();
   }
   const std::size_t place = entry->second;
+  if (result.mode == soak_mode) {
+    add_lap(merged_[place], result);
+    return place;
+  }
   groups_[place].push_back(std::move(result));
   merged_[place] = merge(groups_[place]);
   return place;

@@ -14,6 +14,7 @@ namespace peakline::detail {
 ///
 /// The repeat with the middle rate stands for them (the slower of two), its interval is widened to
 /// cover the others', and all are kept in `repeats`. A fault in any repeat is the result.
+/// The laps of a soak are added up instead.
 class RepeatMerger {
  public:
   /// Gives the place in `merged()` that it changed.

@@ -43,6 +43,11 @@ inline constexpr const char* default_power_limit = "default_power_limit_watts";
 /// The one throttle reason that a healthy GPU shows under its heaviest loads.
 inline constexpr const char* power_cap = "power_cap";
 
+/// One that a wrong output must not have.
+[[nodiscard]] inline bool is_figure_of_merit(std::string_view name) {
+  return name == work_per_joule || name == joules || name == load_rate;
+}
+
 /// Words that a counter holds with commas between.
 using Words = std::set<std::string, std::less<>>;
 

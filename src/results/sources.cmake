@@ -3,10 +3,15 @@ target_sources(peakline_harness PRIVATE
   results/contention.cpp
   results/findings.cpp
   results/history.cpp
+  results/labels.cpp
   results/record.cpp
   results/repeats.cpp
   results/sensed.cpp
   results/statistics.cpp
+  results/cluster/expectation.cpp
+  results/cluster/judge.cpp
+  results/cluster/soak.cpp
+  results/cluster/spread.cpp
   results/compare/compare_runs.cpp
   results/compare/comparison.cpp
   results/compare/drift.cpp

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,7 +17,7 @@ PipedChild spawn_piped(std::vector<std::string> arguments, int descriptor, Child
                          [](std::string& text) { return text.data(); });
 
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     return {.error = errno};
   }
   posix_spawn_file_actions_t actions;

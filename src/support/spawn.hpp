@@ -17,7 +17,8 @@ struct PipedChild {
 
 enum class ChildErrors : std::uint8_t { shown, dropped };
 
-/// Starts the program at `arguments[0]`. What it writes to `descriptor` can be read from the pipe.
+/// Starts the program at `arguments[0]`. What it writes to `descriptor` can be read from the pipe,
+/// which carries bytes the other way too.
 [[nodiscard]] PipedChild spawn_piped(std::vector<std::string> arguments, int descriptor,
                                      ChildErrors errors);
 

@@ -1,24 +1,11 @@
 #include "harness/sensors/energy_plan.hpp"
 
-#include <algorithm>
-#include <map>
-
 namespace peakline::detail {
 namespace {
 
 constexpr double most_seconds_for_largest = 12;
 constexpr LoadLength brief_load{.settling_seconds = 0.01, .seconds = 0.1};
 constexpr LoadLength thorough_load{.settling_seconds = 0.3, .seconds = 0.5};
-
-std::int64_t largest_axis(const PlannedCase& planned) {
-  std::int64_t largest = 0;
-  for (const auto& [name, value] : planned.axes) {
-    if (const auto* whole = std::get_if<std::int64_t>(&value)) {
-      largest = std::max(largest, *whole);
-    }
-  }
-  return largest;
-}
 
 }  // namespace
 
@@ -32,13 +19,8 @@ EnergyPlan::EnergyPlan(const std::vector<PlannedCase>& cases, const Request& req
     energy_ = Energy::none;
     return;
   }
-  std::map<const BenchmarkSpec*, std::size_t> largest;
-  for (std::size_t index = 0; index < cases.size(); ++index) {
-    std::size_t& best = largest.try_emplace(cases[index].benchmark, index).first->second;
-    best = largest_axis(cases[index]) > largest_axis(cases[best]) ? index : best;
-  }
-  for (const auto& [benchmark, index] : largest) {
-    if (!benchmark->is_latency) {
+  for (const std::size_t index : largest_cases(cases)) {
+    if (!cases[index].benchmark->is_latency) {
       largest_.insert(index);
     }
   }

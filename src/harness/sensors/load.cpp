@@ -64,7 +64,8 @@ bool has_idle_gaps(const Load& load, const LoadedJob& job) {
 
 Load sustain(const std::function<void(std::size_t)>& make_calls, double call_seconds,
              const LoadLength& length, Sensors& sensors) {
-  constexpr double batch_seconds = 0.01;  // the wait between batches costs 0.1% of it
+  // The device idles between batches: for 10 us, or for 1 ms if the host is busy.
+  const double batch_seconds = std::clamp(length.seconds / 10, 0.01, 0.2);
   constexpr double largest_batch = 512;
   constexpr double longest_wait_for_counter = 0.5;
   const auto batch =

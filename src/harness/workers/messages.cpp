@@ -26,6 +26,9 @@ Json request_to_json(const Request& request) {
     return all;
   };
   return {{"device", request.device},
+          {"soak_seconds", request.soak.seconds},
+          {"soak_start", request.soak.start},
+          {"waits_at_gates", request.waits_at_gates},
           {"modules", bytes_of(request.modules)},
           {"axes", bytes_of(request.selection.axes)},
           {"patterns", request.selection.patterns},
@@ -53,6 +56,9 @@ Request request_from_json(const Json& json) {
   request.modules = texts_of("modules");
   request.selection.axes = texts_of("axes");
   json.at("device").get_to(request.device);
+  json.at("soak_seconds").get_to(request.soak.seconds);
+  json.at("soak_start").get_to(request.soak.start);
+  json.at("waits_at_gates").get_to(request.waits_at_gates);
   json.at("patterns").get_to(request.selection.patterns);
   json.at("implementations").get_to(request.selection.implementations);
   json.at("effort").get_to(request.selection.effort);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -57,6 +58,10 @@ bool WorkerProcess::has_ended() {
     status_ = status;
   }
   return status_.has_value();
+}
+
+void WorkerProcess::let_pass() const {
+  ::send(pipe_, "\n", 1, MSG_NOSIGNAL);  // if it has died, the next read says so
 }
 
 void WorkerProcess::wait_briefly() {

@@ -10,7 +10,7 @@
 
 namespace peakline::detail {
 
-/// The first argument of a worker, and the descriptor on which it writes its messages.
+/// The first argument of a worker, and the descriptor that it shares with its supervisor.
 inline constexpr const char* worker_command = "--worker";
 inline constexpr int worker_descriptor = 3;
 
@@ -25,6 +25,9 @@ class WorkerProcess : Pinned {
   [[nodiscard]] std::optional<std::string> read_line(double patience);
 
   [[nodiscard]] const std::string& why_silent() const { return why_silent_; }
+
+  /// Answers a worker that waits at a gate.
+  void let_pass() const;
 
   /// Lets a worker that has finished flush its output and end.
   void wait_briefly();

@@ -5,6 +5,7 @@
 #include <peakline/error.hpp>
 
 #include "harness/workers/process.hpp"
+#include "runtime/cpu/threads.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -31,11 +32,15 @@ std::optional<std::string> follow(Request& request, double patience, Listener& l
       listener.device_opened(message.at("device"), message.at("cases"));
     } else if (event == "case") {
       position = {.open_case = message.at("results").get<std::vector<Result>>(), .step = {}};
+      request.resumption.first_case = message.at("index");  // a soak passes over some
       listener.case_started(message.at("index"), position.open_case);
     } else if (event == "step") {
       position.step = {.implementation = message.at("implementation"),
                        .is_for_limit = message.at("is_for_limit")};
       listener.step_started(position.step);
+    } else if (event == "gate") {
+      listener.gate_reached(message.at("point"));
+      worker.let_pass();
     } else if (event == "results") {
       position = {};
       move_past_case(request.resumption);
@@ -54,6 +59,7 @@ std::optional<std::string> follow(Request& request, double patience, Listener& l
 }  // namespace
 
 FoundDevices find_devices_in_worker(Backend backend, double patience) {
+  unbind_first_thread();  // a supervisor's first worker is one of these
   WorkerProcess worker(to_line({{"find", backend}}));
   const std::optional<std::string> line = worker.read_line(patience);
   const Json message = Json::parse(line.value_or(""), nullptr, false);

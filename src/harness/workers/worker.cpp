@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <nlohmann/json.hpp>
@@ -42,6 +43,14 @@ class Reporter final : public Listener {
 
   void case_finished(const std::vector<Result>& results) override {
     send({{"event", "results"}, {"results", results}});
+  }
+
+  void gate_reached(std::size_t point) override {
+    send({{"event", "gate"}, {"point", point}});
+    char go = 0;
+    if (TEMP_FAILURE_RETRY(read(worker_descriptor, &go, 1)) != 1) {
+      _exit(1);
+    }
   }
 
   /// Only a new process gets a sound context.

@@ -98,10 +98,16 @@ void add_run_findings(const Survey& survey, std::vector<Entry>& findings) {
         survey.runs.size() > 1 ? dotted({run->label, host_of(*run), day_of(*run)}) : "";
     for (const FindingGroup& group : group_findings(run->findings)) {
       const Mark concern = group.fails ? Mark::bad : Mark::warning;
+      const Mark mark = group.is_good ? Mark::good : concern;
+      if (!group.headline.empty()) {
+        findings.push_back(words(
+            group.headline + '.',
+            dotted({origin, "The first is " + group.lines.front() + ". " + group.advice}), mark));
+        continue;
+      }
       for (const std::string& line : group.lines) {
         const bool is_last = &line == &group.lines.back();
-        findings.push_back(words(line + '.', dotted({origin, is_last ? group.advice : ""}),
-                                 group.is_good ? Mark::good : concern));
+        findings.push_back(words(line + '.', dotted({origin, is_last ? group.advice : ""}), mark));
       }
     }
   }
@@ -196,7 +202,9 @@ Tiles tiles_of(const Survey& survey, const Tally& tally, const std::vector<Duel>
   const auto add_count = [&](std::size_t count, const std::string& noun) {
     tiles.entries.push_back(words(std::to_string(count), count == 1 ? noun : noun + 's'));
   };
-  if (survey.setups.size() == 1) {
+  if (survey.node_count() > 1) {
+    add_count(survey.node_count(), "node");
+  } else if (survey.setups.size() == 1) {
     if (const auto read = measured_peak(survey, 0, "peak.read", "")) {
       tiles.entries.push_back(words(format_rate(*read, "B/s"), "read bandwidth"));
     }
@@ -210,7 +218,7 @@ Tiles tiles_of(const Survey& survey, const Tally& tally, const std::vector<Duel>
     add_count(survey.setups.size(), "set-up");
   }
   add_count(survey.topics.size(), "benchmark");
-  add_count(tally.standing, "result");
+  add_count(tally.standing, survey.node_count() == 0 ? "result" : "median result");
   if (!duels.empty()) {
     tiles.entries.push_back(
         words(ratio_text(mean_ratio(duels)), "the best peer, by geometric mean"));

@@ -5,6 +5,7 @@
 
 #include "report/survey/groups.hpp"
 #include "report/survey/setups.hpp"
+#include "results/cluster/soak.hpp"
 #include "results/formats/figures.hpp"
 #include "results/history.hpp"
 #include "support/text.hpp"
@@ -41,8 +42,8 @@ Fields axes_of(const Reading& reading) {
     axes.emplace_back(has_name ? std::string(named[0]) : "arg" + std::to_string(i),
                       value_of_text(has_name ? named[1] : parts[i]));
   }
-  if (result.mode == "warm") {
-    axes.emplace_back("cache", result.mode);
+  if (result.mode == "warm" || result.mode == soak_mode) {
+    axes.emplace_back(result.mode == soak_mode ? "mode" : "cache", result.mode);
   }
   return axes;
 }
@@ -143,6 +144,14 @@ std::string time_of(const Run& run) {
 
 std::size_t Survey::device_count() const {
   return group_by(setups, [](const Setup& setup) { return setup.hardware; }).size();
+}
+
+std::size_t Survey::node_count() const {
+  std::size_t most = 0;
+  for (const Run* run : runs) {
+    most = std::max(most, run->nodes.size());
+  }
+  return most;
 }
 
 Survey survey_of(const std::vector<Run>& runs, const std::vector<std::string>& apart) {

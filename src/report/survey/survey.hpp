@@ -61,6 +61,9 @@ struct Survey {
 
   /// Set-ups of one device count once.
   [[nodiscard]] std::size_t device_count() const;
+
+  /// Of its largest run on several ranks, or 0.
+  [[nodiscard]] std::size_t node_count() const;
 };
 
 /// The runs whose ids are in `apart` share no set-up with the others.

@@ -69,6 +69,21 @@ void detail::for_each_in_turn(std::size_t count, const std::function<void(std::s
   });
 }
 
+void detail::unbind_first_thread() {
+  cpu_set_t all;
+  CPU_ZERO(&all);
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> cpus(static_cast<std::size_t>(omp_get_place_num_procs(place)));
+    omp_get_place_proc_ids(place, cpus.data());
+    for (const int id : cpus) {
+      CPU_SET(static_cast<std::size_t>(id), &all);
+    }
+  }
+  if (CPU_COUNT(&all) > 0) {
+    sched_setaffinity(0, sizeof all, &all);
+  }
+}
+
 void detail::bind_team() {
   cpu_set_t allowed;
   if (omp_get_proc_bind() != omp_proc_bind_false ||

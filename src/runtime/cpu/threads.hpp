@@ -17,4 +17,8 @@ void for_each_in_turn(std::size_t count, const std::function<void(std::size_t)>&
 /// they touched first. For a process that measures: a library must not bind its host's threads.
 void bind_team();
 
+/// With OMP_PROC_BIND, OpenMP binds a process's first thread to one CPU as it starts, and a child
+/// would inherit only that one. This gives the thread all of OpenMP's CPUs again.
+void unbind_first_thread();
+
 }  // namespace peakline::detail
