@@ -80,13 +80,13 @@ class BandColumns {
 #pragma unroll
       for (unsigned i = 0; i < columns_a_warp; ++i) {
         if (triangle == Triangle::upper && lane_index() == lane) {
-          values_[known_layer][i] /= factors[known_layer * warp_size];
+          values_[known_layer][i] /= factors[std::size_t{known_layer} * warp_size];
         }
         known[i] = cu::shuffle(values_[known_layer][i], lane);
       }
 #pragma unroll
       for (unsigned layer = known_layer; layer < Layers; ++layer) {
-        const T factor = factors[layer * warp_size];
+        const T factor = factors[std::size_t{layer} * warp_size];
 #pragma unroll
         for (unsigned i = 0; i < columns_a_warp; ++i) {
           if (layer > known_layer || lane_index() > lane) {

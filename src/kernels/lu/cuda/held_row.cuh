@@ -11,8 +11,8 @@ inline constexpr unsigned no_column = ~0U;
 
 /// Out of line, for the rare pivot that has no `quick_reciprocal`.
 template <class T>
-__device__ __noinline__ T divide_slowly(T value, T pivot) {
-  return value / pivot;
+__device__ __noinline__ T divide_slowly(T dividend, T divisor) {
+  return dividend / divisor;
 }
 
 /// One thread's row of a panel, in registers. Rows are never exchanged: each only notes the

@@ -61,13 +61,13 @@ __device__ bool is_best_lane(T value, int position) {
 
 /// The same order, between two rows that one thread holds.
 template <class T>
-__device__ bool beats(T value, int position, T other, int other_position) {
-  if (position == no_position || other_position == no_position) {
-    return position != no_position;
+__device__ bool beats(T rival, int rival_position, T value, int position) {
+  if (rival_position == no_position || position == no_position) {
+    return rival_position != no_position;
   }
   const auto magnitude = [](double number) { return __double_as_longlong(number) & LLONG_MAX; };
-  return magnitude(value) == magnitude(other) ? position < other_position
-                                              : magnitude(value) > magnitude(other);
+  return magnitude(rival) == magnitude(value) ? rival_position < position
+                                              : magnitude(rival) > magnitude(value);
 }
 
 /// The position of the block's best row. The whole block calls it, with a barrier between calls.

@@ -131,6 +131,7 @@ __device__ Pack<T> negated(Pack<T> pack) {
 template <class Shape, unsigned Items, class T>
 __global__ void __launch_bounds__(Shape::threads, Shape::resident)
     subtract_product(Product<T> product, Tiling tiling, Turn turn) {
+  // NOLINTNEXTLINE(*-avoid-non-const-global-variables): it is the block's own
   extern __shared__ uint4 shared[];
   auto* slabs = reinterpret_cast<Shape::Slab*>(shared);
   const Product<T> tile = own_tile<Shape>(product, tiling);

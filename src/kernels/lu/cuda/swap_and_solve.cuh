@@ -64,10 +64,10 @@ void launch_band(const Chain& chain, const Band<T>& band, std::size_t batch) {
     return;
   }
   // Few columns are spread over the whole GPU, since scattered rows are slow to reach.
-  const std::size_t warps =
-      std::min({std::size_t{most_band_warps},
-                divide_up(std::max(band.solved.count, band.swapped.count), columns_a_warp),
-                divide_up(count * batch, columns_a_warp * chain.gpu().multiprocessors)});
+  const std::size_t warps = std::min(
+      {std::size_t{most_band_warps},
+       divide_up(std::max(band.solved.count, band.swapped.count), columns_a_warp),
+       divide_up(count * batch, std::size_t{columns_a_warp} * chain.gpu().multiprocessors)});
   const std::size_t columns = warps * columns_a_warp;
   const std::size_t solving = divide_up(band.solved.count, columns);
   const BandBlocks blocks{

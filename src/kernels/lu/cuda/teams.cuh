@@ -81,14 +81,16 @@ struct BlockTeam {
     if (lane_index() == 0) {
       warp_keys[warp_index()] = warp_key;
     }
-    const bool leads_warp = __ballot_sync(cu::all_lanes, key == warp_key) >> lane_index() == 1;
+    const bool leads_warp =
+        __ballot_sync(cu::all_lanes, key == warp_key ? 1 : 0) >> lane_index() == 1;
     __syncthreads();
     const int block_key =
         greatest_of<warp_size>(warp_keys[min(lane_index(), blockDim.x / warp_size - 1)]);
     if (leads_warp && key == block_key) {
       offer();
     }
-    if (__syncthreads_count(key >= 0 && (key ^ block_key) <= warp_bits) > 1) {
+    const bool is_close = key >= 0 && (key ^ block_key) <= warp_bits;
+    if (__syncthreads_count(is_close ? 1 : 0) > 1) {
       if (position == best_position_in_block(value, position)) {
         offer();
       }
