@@ -27,6 +27,7 @@ endfunction()
 function(peakline_embed target name)
   set(text "")
   foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file NORMALIZE) # Ninja refuses two spellings of one dependency
     file(READ ${file} part)
     string(APPEND text "${part}")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})

@@ -16,10 +16,17 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   fft/fft.cpp
   fft/reference.cpp
   fft/signals.cpp
+  julia/cpu.cpp
+  julia/julia.cpp
+  julia/picture_file.cpp
+  julia/reference.cpp
   ladder/cpu.cpp
   ladder/ladder.cpp
   lu/lu.cpp
   lu/residual.cpp
+  md5/cpu.cpp
+  md5/hash.cpp
+  md5/search.cpp
   peaks/bandwidth/bandwidth.cpp
   peaks/bandwidth/cpu.cpp
   peaks/bandwidth/opencl.cpp
@@ -63,11 +70,19 @@ endforeach()
 foreach(peak IN ITEMS fma latency launch)
   peakline_embed(suite_module ${peak}_source peaks/${peak}/${peak}.cl)
 endforeach()
+set(lanes ${PROJECT_SOURCE_DIR}/include/peakline/detail/lanes)
+peakline_embed(suite_module search_source ${lanes}/opencl.cl ${lanes}/md5.inl md5/sweep.inl
+               md5/search.cl)
+peakline_embed(suite_module julia_source ${lanes}/opencl.cl julia/maths.cl julia/scene.inl
+               julia/march.inl julia/draw.inl julia/julia.cl)
+target_link_libraries(suite_module PRIVATE PkgConfig::stb)
 if(PEAKLINE_HAS_CUDA)
   target_sources(suite_module PRIVATE
     is_heap_wide.cu
+    julia/cuda.cu
     ladder/scan.cu
     ladder/scatter.cu
+    md5/cuda.cu
     peaks/bandwidth/cuda.cu
     peaks/fma/cuda.cu
     peaks/gemm/cublas.cu
@@ -79,7 +94,7 @@ if(PEAKLINE_HAS_CUDA)
     pieces/cuda.cu)
   target_compile_definitions(suite_module PRIVATE PEAKLINE_HAS_CUDA)
 endif()
-peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR} fft lu peaks)
+peakline_unite(suite_module ${CMAKE_CURRENT_SOURCE_DIR} fft julia lu md5 peaks)
 
 if(PEAKLINE_PEERS)
   add_subdirectory(peers)

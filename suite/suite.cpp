@@ -23,6 +23,9 @@ void peakline_register(peakline::Registry& registry) {
   peakline::suite::register_pieces(registry);
   peakline::suite::register_alloc(registry);
   peakline::suite::register_ladder(registry);
+  peakline::suite::register_md5(registry);
+  peakline::suite::register_md5_search(registry);
+  peakline::suite::register_julia(registry);
   peakline::suite::register_ray_fire(registry);
   peakline::suite::register_ray_build(registry);
   peakline::suite::register_ray_contains(registry);

@@ -9,6 +9,12 @@ foreach(module IN ITEMS alloc_faults faults fft_faults lu_faults mock_nvml outda
   peakline_add_module(${module} test_modules modules/${module}.cpp)
 endforeach()
 
+foreach(module IN ITEMS julia_faults md5_faults)
+  peakline_add_module(${module} test_modules modules/${module}.cpp)
+  target_compile_options(${module}_module PRIVATE -O1)
+endforeach()
+target_link_libraries(julia_faults_module PRIVATE peakline_highway)
+
 add_executable(store_benchmark results/store_benchmark.cpp)
 target_link_libraries(store_benchmark PRIVATE peakline_harness peakline_internal)
 
@@ -19,6 +25,7 @@ add_executable(peakline_tests
   cli/exchange_test.cpp
   cli/faults_test.cpp
   cli/fft_suite_test.cpp
+  cli/md5_julia_suite_test.cpp
   cli/model_test.cpp
   cli/peaks_test.cpp
   cli/ray_suite_test.cpp

@@ -60,13 +60,31 @@ HWY_INLINE void load_blocks(const Rows& rows, std::size_t at, std::size_t bytes,
   }
 }
 
-HWY_NOINLINE void add_blocks(States& HWY_RESTRICT states, const Blocks& HWY_RESTRICT blocks) {
+/// The same address, of which the compiler then knows nothing. It would otherwise build each
+/// constant in the vector unit, and copy the blocks to the stack; loads cost less.
+template <class T>
+HWY_INLINE const T* to_load_from(const T* address) {
+  asm volatile("" : "+r"(address));
+  return address;
+}
+
+/// Between its steps it prefetches `width` places, `stride` apart from `ahead` on. All at once,
+/// they would stall it.
+HWY_NOINLINE void add_blocks(States& states, const Blocks& blocks, const std::uint8_t* ahead,
+                             std::size_t stride) {
   States mixed = states;
+  const uint32_t* sines = to_load_from(md5_sines);
+  const Blocks* source = &blocks;
   PEAKLINE_UNROLL
   for (int step = 0; step < 64; ++step) {
+    if (static_cast<std::size_t>(step) * width % 64 < width) {
+      hwy::Prefetch(ahead);
+      ahead += stride;
+    }
+    source = to_load_from(source);
     PEAKLINE_UNROLL
     for (int chain = 0; chain < chains; ++chain) {
-      md5_step(step, mixed.words[chain], blocks.words[chain]);
+      md5_step(step, mixed.words[chain], source->words[chain][md5_word(step)] + sines[step], 1);
     }
   }
   PEAKLINE_UNROLL

@@ -39,6 +39,12 @@ struct Batch {
   Md5Digest* digests;
 
   void prefetch(std::size_t at) const { hwy::Prefetch(bytes + std::min(at, size)); }
+
+  void add_and_prefetch(States& states, const Blocks& blocks, std::size_t ahead,
+                        std::size_t stride) const {
+    const bool is_inside = ahead + width * stride <= size;
+    add_blocks(states, blocks, is_inside ? bytes + ahead : bytes, is_inside ? stride : 0);
+  }
 };
 
 /// The padding of a block that starts `left` bytes before the end of messages of one `length`.
@@ -67,6 +73,10 @@ HWY_INLINE void hash_in_step(const Batch& batch, std::size_t first, Blocks& bloc
   for (std::size_t lane = 0; lane < width; ++lane) {
     rows[lane] = batch.bytes + (first + lane) * length;
   }
+  const std::size_t next_rows = (first + width) * length + 1024;
+  for (std::size_t lane = 0; lane < width; lane += 64 / sizeof(Md5Digest)) {
+    hwy::Prefetch(batch.digests + first + lane);
+  }
   States states;
   for (auto& state : states.words) {
     md5_start(state);
@@ -74,15 +84,13 @@ HWY_INLINE void hash_in_step(const Batch& batch, std::size_t first, Blocks& bloc
   for (std::size_t done = 0; done <= length + 8; done += 64) {
     const auto left = static_cast<std::ptrdiff_t>(length - done);
     const auto bytes = static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(left, 0, 64));
-    // Short rows share pages, which hides them from the CPU's own prefetcher.
-    for (std::size_t ahead = 0; length < 4096 && ahead < width * bytes; ahead += 64) {
-      batch.prefetch((first + 2 * width) * length + width * done + ahead);
-    }
     load_blocks(rows, done, bytes, blocks);
     for (std::size_t chain = 0; left < 64 && chain < chains; ++chain) {
       pad_alike(blocks.words[chain], left, length);
     }
-    add_blocks(states, blocks);
+    // Short rows share pages, which hides them from the CPU's own prefetcher.
+    batch.add_and_prefetch(states, blocks, length <= 4096 ? next_rows + width * done : batch.size,
+                           bytes);
   }
   for (std::size_t chain = 0; chain < chains; ++chain) {
     const Word* state = states.words[chain];
@@ -106,7 +114,7 @@ class Relay {
       last = std::min<std::uint64_t>(batch_.offsets[index + 1], batch_.size);
       first = std::min(batch_.offsets[index], last);
     }
-    batch_.prefetch(last + 1024);
+    frontier_ = last;
     while (free_count_ == 0) {
       advance();
     }
@@ -173,7 +181,10 @@ class Relay {
         md5_pad(blocks_.words[chain], left[chain], bits_low_[chain], bits_high_[chain]);
       }
     }
-    add_blocks(states_, blocks_);
+    // The messages to come follow the newest one.
+    prefetched_ = std::clamp(prefetched_, frontier_, frontier_ + width * 1024);
+    batch_.add_and_prefetch(states_, blocks_, prefetched_, 64);
+    prefetched_ += width * 64;
     for (std::size_t freed = free_before; freed < free_count; ++freed) {
       const std::size_t lane = free_[freed];
       std::uint8_t* digest = std::exchange(jobs_[lane].digest, nullptr)->data();
@@ -195,6 +206,8 @@ class Relay {
   Word bits_low_[chains] = {};
   Word bits_high_[chains] = {};
   Batch batch_;
+  std::uint64_t frontier_ = 0;
+  std::uint64_t prefetched_ = 0;
   Rows rows_{};
   std::array<Job, width> jobs_{};
   std::array<std::size_t, width> free_ = every_lane();

@@ -2,7 +2,8 @@
 
 kernel void hash_messages(global const uchar* bytes, ulong bytes_first, ulong size,
                           global const ulong* offsets, ulong offsets_first, int has_offsets,
-                          ulong length, global uchar* digests, ulong digests_first, ulong count) {
+                          ulong length, global uchar* digests, ulong digests_first, ulong count,
+                          uint one) {
   const ulong first = get_global_id(0) * LANES;
   if (first >= count) {
     return;
@@ -15,8 +16,8 @@ kernel void hash_messages(global const uchar* bytes, ulong bytes_first, ulong si
     messages[lane] = find_message(min(first + lane, count - 1),
                                   has_offsets ? offsets + offsets_first : 0, length, size);
     longest = max(longest, messages[lane].length);
-    LANE(uint, bits_low, lane) = (uint)(messages[lane].length << 3);
-    LANE(uint, bits_high, lane) = (uint)(messages[lane].length >> 29);
+    PEAKLINE_LANE(uint, bits_low, lane) = (uint)(messages[lane].length << 3);
+    PEAKLINE_LANE(uint, bits_high, lane) = (uint)(messages[lane].length >> 29);
   }
 
   Word state[4];
@@ -28,18 +29,19 @@ kernel void hash_messages(global const uchar* bytes, ulong bytes_first, ulong si
       const int wanted = (int)clamp((long)(messages[lane].length - done), -64L, 64L);
       uint words[16];
       read_block(bytes + bytes_first, size, messages[lane].first + done, wanted, words);
-      LANE(int, left, lane) = wanted;
+      PEAKLINE_LANE(int, left, lane) = wanted;
 #pragma unroll
       for (int i = 0; i < 16; ++i) {
-        LANE(uint, block[i], lane) = words[i];
+        PEAKLINE_LANE(uint, block[i], lane) = words[i];
       }
     }
-    add_block(state, block, left, bits_low, bits_high);
+    add_block(state, block, left, bits_low, bits_high, md5_one(one));
   }
 
   for (int lane = 0; lane < LANES && first + lane < count; ++lane) {
-    const uint words[4] = {LANE(uint, state[0], lane), LANE(uint, state[1], lane),
-                           LANE(uint, state[2], lane), LANE(uint, state[3], lane)};
+    const uint words[4] = {PEAKLINE_LANE(uint, state[0], lane), PEAKLINE_LANE(uint, state[1], lane),
+                           PEAKLINE_LANE(uint, state[2], lane),
+                           PEAKLINE_LANE(uint, state[3], lane)};
     write_digest(digests + digests_first + 16 * (first + lane), words);
   }
 }

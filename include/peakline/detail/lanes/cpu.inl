@@ -6,6 +6,8 @@
 
 #define PEAKLINE_INLINE [[gnu::always_inline]] static inline
 #define PEAKLINE_TABLE static constexpr
+#define PEAKLINE_GLOBAL
+#define PEAKLINE_LANE(type, lanes, index) (lanes)[index]
 #define PEAKLINE_UNROLL _Pragma("GCC unroll 64")
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -41,6 +43,10 @@ PEAKLINE_INLINE Word lane_numbers() {
 PEAKLINE_INLINE bool any_lane(Mask mask) {
   return !hn::AllFalse(hn::ScalableTag<std::int32_t>(),
                        hn::MaskFromVec(to_highway<std::int32_t>(mask)));
+}
+
+PEAKLINE_INLINE Real to_reals(Word value) {
+  return __builtin_convertvector(__builtin_convertvector(value, Whole), Real);
 }
 
 PEAKLINE_INLINE Word to_words(Whole value) { return __builtin_convertvector(value, Word); }

@@ -30,7 +30,9 @@ typedef WIDE(int) Whole;
 typedef WIDE(float) Real;
 typedef Whole Mask;
 
+#define lane_count LANES
 #define words_of(value) ((Word)(value))
 #define reals_of(value) ((Real)(value))
+#define to_reals WIDE(convert_float)
 #define to_words WIDE(as_uint)
-#define LANE(type, lanes, index) (((type*)&(lanes))[index])
+#define PEAKLINE_LANE(type, lanes, index) (((type*)&(lanes))[index])
