@@ -1,6 +1,6 @@
 // From pixels to rays, and from hits to colours. It follows march.inl.
 
-// NOLINTBEGIN(modernize-*): this is OpenCL C too
+// NOLINTBEGIN(modernize-*, *-implicit-bool-conversion): this is OpenCL C too, and masks take &
 
 /// `right` and `up` are in heights of the picture, from its centre.
 PEAKLINE_INLINE Triple eye_ray(Real right, Real up) {
@@ -14,7 +14,7 @@ PEAKLINE_INLINE Triple eye_ray(Real right, Real up) {
 /// Red, green and blue, from 0 to 1.
 PEAKLINE_INLINE void trace(Triple ray, Mask is_wanted, Real* colour) {
   const Triple eye = triple_of(eye_position[0], eye_position[1], eye_position[2]);
-  Real reach;
+  Real reach = reals_of(0);
   const Mask is_set = march(eye, ray, is_wanted, &reach);
   reach = is_set ? reach : quotient(eye.y - floor_height, at_least(least_descent, -ray.y));
   const Triple point = along(eye, reach, ray);
@@ -23,7 +23,7 @@ PEAKLINE_INLINE void trace(Triple ray, Mask is_wanted, Real* colour) {
   const Triple light = triple_of(light_position[0], light_position[1], light_position[2]);
   const Triple to_light = unit(along(light, reals_of(-1), point));
   const Real facing = inner(normal, to_light);
-  Real shadow_reach;
+  Real shadow_reach = reals_of(0);
   const Mask is_shaded = march(along(point, reals_of(shadow_ray_lift), normal), to_light,
                                is_wanted & (facing > 0.0F), &shadow_reach);
   const Mask is_lit = (facing > 0.0F) & !is_shaded;
@@ -53,14 +53,14 @@ PEAKLINE_INLINE void trace(Triple ray, Mask is_wanted, Real* colour) {
 PEAKLINE_INLINE void draw_pixels(uint32_t left, uint32_t top, uint32_t first, uint32_t width,
                                  uint32_t height, PEAKLINE_GLOBAL float* picture) {
   const Word pixel = lane_numbers() + first;
-  Word x = left + ((pixel & 3) | ((pixel >> 2) & 4));
-  Word y = top + (((pixel >> 2) & 3) | ((pixel >> 3) & 12));
+  const Word x = left + ((pixel & 3) | ((pixel >> 2) & 4));
+  const Word y = top + (((pixel >> 2) & 3) | ((pixel >> 3) & 12));
   const Real scale = quotient(reals_of(1), reals_of((float)height));
   const Triple ray = eye_ray((to_reals(x) - 0.5F * (float)(width - 1)) * scale,
                              (0.5F * (float)(height - 1) - to_reals(y)) * scale);
   Real colour[3];
   trace(ray, (x < width) & (y < height), colour);
-  Word place = 3 * (y * width + x);
+  const Word place = 3 * (y * width + x);
   for (int lane = 0; lane < lane_count; ++lane) {
     if (PEAKLINE_LANE(uint32_t, x, lane) < width && PEAKLINE_LANE(uint32_t, y, lane) < height) {
       PEAKLINE_GLOBAL float* channels = picture + PEAKLINE_LANE(uint32_t, place, lane);
@@ -72,4 +72,4 @@ PEAKLINE_INLINE void draw_pixels(uint32_t left, uint32_t top, uint32_t first, ui
   }
 }
 
-// NOLINTEND(modernize-*)
+// NOLINTEND(modernize-*, *-implicit-bool-conversion)

@@ -1,7 +1,7 @@
 // One ray in each lane, marched against the set. It follows scene.inl, and the back end's
 // `inverse_root`, `logarithm`, `quotient` and `round_down`.
 
-// NOLINTBEGIN(modernize-*): this is OpenCL C too
+// NOLINTBEGIN(modernize-*, *-implicit-bool-conversion): this is OpenCL C too, and masks take &
 
 typedef struct {
   Real x, y, z;
@@ -115,4 +115,4 @@ PEAKLINE_INLINE Triple normal_of_set(Triple point, Mask is_wanted) {
   return unit(gradient);
 }
 
-// NOLINTEND(modernize-*)
+// NOLINTEND(modernize-*, *-implicit-bool-conversion)

@@ -1,8 +1,13 @@
 // Follows sweep.inl. A work group takes a chunk.
 
-kernel void sweep_chunks(uint keys, uint a, uint b, uint c, uint d, int hashes_whole, uint one,
-                         global uint2* tallies, ulong tallies_first, global uint* found,
-                         ulong found_first) {
+kernel void sweep_chunks(uint keys, uint a, uint b, uint c, uint d, int hashes_whole,
+                         uint hidden_one, global uint2* tallies, ulong tallies_first,
+                         global uint* found, ulong found_first) {
+#ifdef __NV_CL_C_VERSION
+  const uint one = hidden_one;
+#else
+  const uint one = 1;  // elsewhere a multiplication costs more than an addition
+#endif
   const uint digest[4] = {a, b, c, d};
   local uint sums[2];
   if (get_local_id(0) == 0) {
@@ -13,7 +18,7 @@ kernel void sweep_chunks(uint keys, uint a, uint b, uint c, uint d, int hashes_w
   uint2 own = 0;
   for (uint row = get_local_id(0) * LANES; row < chunk_rows; row += get_local_size(0) * LANES) {
     RowTally tally = search_rows(lane_numbers() + ((uint)get_group_id(0) * chunk_rows + row), keys,
-                                 digest, hashes_whole, md5_one(one));
+                                 digest, hashes_whole, one);
     for (int lane = 0; lane < LANES; ++lane) {
       own +=
           (uint2)(PEAKLINE_LANE(uint, tally.keys, lane), PEAKLINE_LANE(uint, tally.checksum, lane));

@@ -1,7 +1,7 @@
 // The search of one row of keys in each lane. It follows md5.inl; search.hpp explains the job. The
 // includer defines `key_values`, `tested_steps`, and `keys_at_once`, a factor of `key_values`.
 
-// NOLINTBEGIN(modernize-*): this is OpenCL C too
+// NOLINTBEGIN(modernize-*, *-implicit-bool-conversion): this is OpenCL C too, and masks take &
 
 typedef struct {
   Word keys;
@@ -120,4 +120,4 @@ PEAKLINE_INLINE RowTally search_rows(Word row, uint32_t keys, const uint32_t* di
   return tally;
 }
 
-// NOLINTEND(modernize-*)
+// NOLINTEND(modernize-*, *-implicit-bool-conversion)

@@ -50,6 +50,7 @@ TEST_P(Md5Suite, FindsTheFirstKeyAndTheLastInRaggedSpaces) {
       run_classic("md5.search -a keys=1,69,2310,17921 -a planted_at=0,0.5,1", GetParam());
   EXPECT_THAT(reasons_against(results), testing::IsEmpty());
   std::vector<double> planted;
+  planted.reserve(results.size());
   for (const Result& result : results) {
     planted.push_back(counter(result, "planted"));
   }

@@ -122,7 +122,8 @@ TEST_P(Md5, HashesShortMessagesBesideLongOnes) {
     for (std::uint64_t& length : lengths) {
       length = any_under(any_under(20) == 0 ? 3000 : 130);
     }
-    expect_reference(lengths, any_under(16));
+    const std::size_t skew = any_under(16);
+    on_each_instruction_set([&] { expect_reference(lengths, skew); });
     RC_ASSERT(!HasFailure());
   }));
 }

@@ -51,12 +51,11 @@ HWY_INLINE void load_four_words(const std::uint8_t* const* rows, std::size_t at,
 }
 #endif
 
-/// Reads `bytes` of each row from `at` on, rounded up to 16.
-HWY_INLINE void load_blocks(const Rows& rows, std::size_t at, std::size_t bytes, Blocks& blocks) {
-  for (std::size_t chain = 0; chain < chains; ++chain) {
-    for (std::size_t done = 0; done < bytes; done += 16) {
-      load_four_words(&rows[chain * lane_count], at + done, &blocks.words[chain][done / 4]);
-    }
+/// Reads `bytes` of one chain's rows from `at` on, rounded up to 16.
+HWY_INLINE void load_block(const Rows& rows, std::size_t chain, std::size_t at, std::size_t bytes,
+                           Blocks& blocks) {
+  for (std::size_t done = 0; done < bytes; done += 16) {
+    load_four_words(&rows[chain * lane_count], at + done, &blocks.words[chain][done / 4]);
   }
 }
 
@@ -68,27 +67,49 @@ HWY_INLINE const T* to_load_from(const T* address) {
   return address;
 }
 
-/// Between its steps it prefetches `width` places, `stride` apart from `ahead` on. All at once,
-/// they would stall it.
-HWY_NOINLINE void add_blocks(States& states, const Blocks& blocks, const std::uint8_t* ahead,
+/// Adds their blocks to the states of `Chains` chains. Between its steps it prefetches `width`
+/// places, `stride` apart from `ahead` on: all at once, they would stall it.
+template <int Chains>
+HWY_NOINLINE void add_blocks(Word (*states)[4], const Word (*blocks)[16], const std::uint8_t* ahead,
                              std::size_t stride) {
-  States mixed = states;
+  Word mixed[Chains][4];
+  PEAKLINE_UNROLL
+  for (int i = 0; i < 4 * Chains; ++i) {
+    mixed[i / 4][i % 4] = states[i / 4][i % 4];
+  }
   const uint32_t* sines = to_load_from(md5_sines);
-  const Blocks* source = &blocks;
   PEAKLINE_UNROLL
   for (int step = 0; step < 64; ++step) {
     if (static_cast<std::size_t>(step) * width % 64 < width) {
       hwy::Prefetch(ahead);
       ahead += stride;
     }
-    source = to_load_from(source);
+    blocks = to_load_from(blocks);
     PEAKLINE_UNROLL
-    for (int chain = 0; chain < chains; ++chain) {
-      md5_step(step, mixed.words[chain], source->words[chain][md5_word(step)] + sines[step], 1);
+    for (int chain = 0; chain < Chains; ++chain) {
+      md5_step(step, mixed[chain], blocks[chain][md5_word(step)] + sines[step], 1);
     }
   }
   PEAKLINE_UNROLL
-  for (int i = 0; i < 4 * chains; ++i) {
-    states.words[i / 4][i % 4] += mixed.words[i / 4][i % 4];
+  for (int i = 0; i < 4 * Chains; ++i) {
+    states[i / 4][i % 4] += mixed[i / 4][i % 4];
   }
 }
+
+/// The call, as pointers.
+struct Batch {
+  const std::uint8_t* bytes;
+  std::size_t size;
+  const std::uint64_t* offsets;
+  std::size_t length;
+  Md5Digest* digests;
+
+  void prefetch(std::size_t at) const { hwy::Prefetch(bytes + std::min(at, size)); }
+
+  void add_and_prefetch(States& states, const Blocks& blocks, std::size_t ahead,
+                        std::size_t stride) const {
+    const bool is_inside = ahead + width * stride <= size;
+    add_blocks<chains>(states.words, blocks.words, is_inside ? bytes + ahead : bytes,
+                       is_inside ? stride : 0);
+  }
+};

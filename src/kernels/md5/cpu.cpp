@@ -26,26 +26,11 @@ namespace {
 #include <peakline/detail/lanes/cpu.inl>
 #include <peakline/detail/lanes/md5.inl>
 #include "kernels/md5/blocks.inl"
+#include "kernels/md5/relay.inl"
 // clang-format on
 
-/// The blocks that a thread takes at a time: about 15 us of work.
+/// The blocks that a thread takes at a time.
 constexpr std::size_t task_blocks = 2048;
-
-struct Batch {
-  const std::uint8_t* bytes;
-  std::size_t size;
-  const std::uint64_t* offsets;
-  std::size_t length;
-  Md5Digest* digests;
-
-  void prefetch(std::size_t at) const { hwy::Prefetch(bytes + std::min(at, size)); }
-
-  void add_and_prefetch(States& states, const Blocks& blocks, std::size_t ahead,
-                        std::size_t stride) const {
-    const bool is_inside = ahead + width * stride <= size;
-    add_blocks(states, blocks, is_inside ? bytes + ahead : bytes, is_inside ? stride : 0);
-  }
-};
 
 /// The padding of a block that starts `left` bytes before the end of messages of one `length`.
 HWY_INLINE void pad_alike(Word* block, std::ptrdiff_t left, std::uint64_t length) {
@@ -84,9 +69,11 @@ HWY_INLINE void hash_in_step(const Batch& batch, std::size_t first, Blocks& bloc
   for (std::size_t done = 0; done <= length + 8; done += 64) {
     const auto left = static_cast<std::ptrdiff_t>(length - done);
     const auto bytes = static_cast<std::size_t>(std::clamp<std::ptrdiff_t>(left, 0, 64));
-    load_blocks(rows, done, bytes, blocks);
-    for (std::size_t chain = 0; left < 64 && chain < chains; ++chain) {
-      pad_alike(blocks.words[chain], left, length);
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+      load_block(rows, chain, done, bytes, blocks);
+      if (left < 64) {
+        pad_alike(blocks.words[chain], left, length);
+      }
     }
     // Short rows share pages, which hides them from the CPU's own prefetcher.
     batch.add_and_prefetch(states, blocks, length <= 4096 ? next_rows + width * done : batch.size,
@@ -101,119 +88,6 @@ HWY_INLINE void hash_in_step(const Batch& batch, std::size_t first, Blocks& bloc
     std::memcpy(batch.digests + first + chain * lane_count, digests, sizeof digests);
   }
 }
-
-/// Hashes messages of any lengths: a lane whose message ends takes the next at once.
-class Relay {
- public:
-  explicit Relay(const Batch& batch) : batch_(batch) { rows_.fill(copies_[0].data()); }
-
-  void add(std::size_t index) {
-    std::uint64_t first = index * batch_.length;
-    std::uint64_t last = first + batch_.length;
-    if (batch_.offsets != nullptr) {
-      last = std::min<std::uint64_t>(batch_.offsets[index + 1], batch_.size);
-      first = std::min(batch_.offsets[index], last);
-    }
-    frontier_ = last;
-    while (free_count_ == 0) {
-      advance();
-    }
-    const std::size_t lane = free_[--free_count_];
-    jobs_[lane] = {.at = first, .last = last, .digest = batch_.digests + index};
-    lane_of(bits_low_, lane) = static_cast<uint32_t>((last - first) << 3U);
-    lane_of(bits_high_, lane) = static_cast<uint32_t>((last - first) >> 29U);
-    for (std::size_t i = 0; i < 4; ++i) {
-      state_of(lane, i) = md5_initial[i];
-    }
-  }
-
-  void finish() {
-    while (free_count_ != width) {
-      advance();
-    }
-  }
-
- private:
-  struct Job {
-    std::uint64_t at;
-    std::uint64_t last;
-    Md5Digest* digest;  ///< null in a free lane
-  };
-
-  static uint32_t& lane_of(Word* words, std::size_t lane) {
-    return reinterpret_cast<uint32_t*>(words)[lane];
-  }
-
-  uint32_t& state_of(std::size_t lane, std::size_t word) {
-    return lane_of(&states_.words[lane / lane_count][word], lane % lane_count);
-  }
-
-  /// The block at `at`, or a copy of it where the batch's bytes end first.
-  const std::uint8_t* row_at(std::uint64_t at, std::size_t lane) {
-    if (at + 64 <= batch_.size) [[likely]] {
-      batch_.prefetch(at + 128);
-      return batch_.bytes + at;
-    }
-    if (at < batch_.size) {
-      std::memcpy(copies_[lane].data(), batch_.bytes + at, batch_.size - at);
-    }
-    return copies_[lane].data();
-  }
-
-  /// Takes one block of every lane's message, and frees the lanes for which it is the last.
-  void advance() {
-    Whole left[chains] = {};
-    const std::size_t free_before = free_count_;
-    std::size_t free_count = free_before;
-    for (std::size_t lane = 0; lane < width; ++lane) {
-      if (Job& job = jobs_[lane]; job.digest != nullptr) {
-        const auto bytes = std::min<std::int64_t>(static_cast<std::int64_t>(job.last - job.at), 64);
-        reinterpret_cast<std::int32_t*>(left)[lane] = static_cast<std::int32_t>(bytes);
-        rows_[lane] = row_at(job.at, lane);
-        job.at += 64;
-        free_[free_count] = lane;  // kept only if counted: a branch here would be a coin toss
-        free_count += bytes < 56 ? 1 : 0;
-      }
-    }
-    load_blocks(rows_, 0, 64, blocks_);
-    for (std::size_t chain = 0; chain < chains; ++chain) {
-      if (any_lane(left[chain] < 64)) {
-        md5_pad(blocks_.words[chain], left[chain], bits_low_[chain], bits_high_[chain]);
-      }
-    }
-    // The messages to come follow the newest one.
-    prefetched_ = std::clamp(prefetched_, frontier_, frontier_ + width * 1024);
-    batch_.add_and_prefetch(states_, blocks_, prefetched_, 64);
-    prefetched_ += width * 64;
-    for (std::size_t freed = free_before; freed < free_count; ++freed) {
-      const std::size_t lane = free_[freed];
-      std::uint8_t* digest = std::exchange(jobs_[lane].digest, nullptr)->data();
-      for (std::size_t i = 0; i < 4; ++i) {
-        std::memcpy(digest + 4 * i, &state_of(lane, i), 4);
-      }
-    }
-    free_count_ = free_count;
-  }
-
-  static constexpr std::array<std::size_t, width> every_lane() {
-    std::array<std::size_t, width> lanes{};
-    std::iota(lanes.begin(), lanes.end(), 0);
-    return lanes;
-  }
-
-  States states_{};
-  Blocks blocks_{};
-  Word bits_low_[chains] = {};
-  Word bits_high_[chains] = {};
-  Batch batch_;
-  std::uint64_t frontier_ = 0;
-  std::uint64_t prefetched_ = 0;
-  Rows rows_{};
-  std::array<Job, width> jobs_{};
-  std::array<std::size_t, width> free_ = every_lane();
-  std::size_t free_count_ = width;
-  std::array<std::array<std::uint8_t, 64>, width> copies_{};
-};
 
 }  // namespace
 

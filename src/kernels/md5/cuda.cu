@@ -18,7 +18,7 @@ constexpr unsigned md5_threads = 128;
 __global__ void __launch_bounds__(md5_threads)
     hash_messages(const std::uint8_t* __restrict__ bytes, std::uint64_t size,
                   const std::uint64_t* __restrict__ offsets, std::uint64_t length,
-                  Md5Digest* __restrict__ digests, std::uint64_t count, uint32_t one) {
+                  Md5Digest* __restrict__ digests, std::uint64_t count) {
   const std::uint64_t index = std::uint64_t{blockIdx.x} * md5_threads + threadIdx.x;
   if (index >= count) {
     return;
@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(md5_threads)
     Word block[16];
     read_block(bytes, size, message.first + done, left, block);
     add_block(state, block, left, static_cast<Word>(message.length << 3U),
-              static_cast<Word>(message.length >> 29U), one);
+              static_cast<Word>(message.length >> 29U));
   }
   write_digest(digests[index].data(), state);
 }
@@ -44,7 +44,7 @@ void md5_cuda(Stream& stream, const Md5Call& call) {
   const auto blocks = static_cast<unsigned>(divide_up(call.digests.size(), md5_threads));
   hash_messages<<<blocks, md5_threads, 0, launch.handle()>>>(
       call.bytes.data(), call.bytes.size(), call.offsets.data(), call.length, call.digests.data(),
-      call.digests.size(), 1);
+      call.digests.size());
   cu::check_launch("md5");
 }
 

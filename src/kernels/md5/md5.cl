@@ -2,8 +2,7 @@
 
 kernel void hash_messages(global const uchar* bytes, ulong bytes_first, ulong size,
                           global const ulong* offsets, ulong offsets_first, int has_offsets,
-                          ulong length, global uchar* digests, ulong digests_first, ulong count,
-                          uint one) {
+                          ulong length, global uchar* digests, ulong digests_first, ulong count) {
   const ulong first = get_global_id(0) * LANES;
   if (first >= count) {
     return;
@@ -35,7 +34,7 @@ kernel void hash_messages(global const uchar* bytes, ulong bytes_first, ulong si
         PEAKLINE_LANE(uint, block[i], lane) = words[i];
       }
     }
-    add_block(state, block, left, bits_low, bits_high, md5_one(one));
+    add_block(state, block, left, bits_low, bits_high);
   }
 
   for (int lane = 0; lane < LANES && first + lane < count; ++lane) {

@@ -83,15 +83,15 @@ PEAKLINE_INLINE void read_block(PEAKLINE_GLOBAL const uint8_t* bytes, uint64_t s
 }
 
 /// Adds a block to the state of each lane that has `left` of -8 or more: md5_pad's `left`.
-PEAKLINE_INLINE void add_block(Word* state, Word* block, Whole left, Word bits_low, Word bits_high,
-                               uint32_t one) {
+PEAKLINE_INLINE void add_block(Word* state, Word* block, Whole left, Word bits_low,
+                               Word bits_high) {
   if (any_lane(left < 64)) {
     md5_pad(block, left, bits_low, bits_high);
   }
   Word mixed[4] = {state[0], state[1], state[2], state[3]};
   PEAKLINE_UNROLL
   for (int step = 0; step < 64; ++step) {
-    md5_step(step, mixed, md5_addend(step, block), one);
+    md5_step(step, mixed, md5_addend(step, block), 1);
   }
   PEAKLINE_UNROLL
   for (int i = 0; i < 4; ++i) {

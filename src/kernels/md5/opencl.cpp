@@ -17,7 +17,7 @@ void md5_opencl(Stream& stream, const Md5Call& call) {
   kernel.launch(stream, {.groups = divide_up(count, lanes * group_size), .group_size = group_size},
                 call.bytes, std::uint64_t{call.bytes.size()}, call.offsets,
                 int{!call.offsets.empty()}, call.length, Span<std::uint8_t>(call.digests.bytes()),
-                count, std::uint32_t{1});
+                count);
 }
 
 }  // namespace peakline::detail

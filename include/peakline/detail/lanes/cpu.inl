@@ -1,11 +1,11 @@
 // Kernels that give each vector lane or GPU thread a job of its own are written once, in the C that
 // C++, CUDA and OpenCL share. This is what they need of the language on a CPU; cuda.cuh and
-// opencl.cl give the same names. Include it after Highway, inside each target's namespace.
+// opencl.cl give the same names. Include it after Highway, in an unnamed namespace of each target.
 //
 // The types are the compiler's vectors, which have C's operators and `?:`, as OpenCL's have.
 
-#define PEAKLINE_INLINE [[gnu::always_inline]] static inline
-#define PEAKLINE_TABLE static constexpr
+#define PEAKLINE_INLINE [[gnu::always_inline]] inline
+#define PEAKLINE_TABLE constexpr
 #define PEAKLINE_GLOBAL
 #define PEAKLINE_LANE(type, lanes, index) (lanes)[index]
 #define PEAKLINE_UNROLL _Pragma("GCC unroll 64")

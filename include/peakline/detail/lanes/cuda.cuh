@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#define PEAKLINE_INLINE static __device__ __forceinline__
-#define PEAKLINE_TABLE static __device__ constexpr
+#define PEAKLINE_INLINE __device__ __forceinline__
+#define PEAKLINE_TABLE __device__ constexpr
 #define PEAKLINE_GLOBAL
 #define PEAKLINE_LANE(type, lanes, index) (lanes)
 #define PEAKLINE_UNROLL _Pragma("unroll")

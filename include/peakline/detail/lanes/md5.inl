@@ -54,24 +54,13 @@ PEAKLINE_INLINE Word md5_addend(int step, const Word* block) {
   return block[md5_word(step)] + md5_sines[step];
 }
 
-/// `one` is 1. On NVIDIA's GPUs it must be a 1 that the compiler cannot see: the step's additions
-/// then go to the multiplier's pipe, which would idle while the logic pipe did everything.
+/// `one` is 1. If NVIDIA's compiler cannot see that, the last addition goes to the multiplier's
+/// pipe, which takes a third off the logic pipe's work where the addend is a constant.
 PEAKLINE_INLINE void md5_step(int step, Word* state, Word addend, uint32_t one) {
   const Word early = state[md5_place(step)] + addend;
   const Word sum = early + md5_mix(step, state) * one;
   state[md5_place(step)] = state[md5_place(step - 1)] + rotate_left(sum, md5_rotation(step));
 }
-
-#ifdef __OPENCL_VERSION__
-/// The `one` for this device, from a kernel's argument that is 1.
-PEAKLINE_INLINE uint md5_one(uint argument) {
-#ifdef __NV_CL_C_VERSION
-  return argument;
-#else
-  return 1;
-#endif
-}
-#endif
 
 /// Makes the padding in a block that starts `left` bytes before its message's end, for `left` from
 /// -8 to 64. The message's length in bits goes in, as two words, if there is room for it.
