@@ -21,7 +21,7 @@ constexpr uint32_t keys_at_once = 5;
 
 }  // namespace
 
-void sweep_chunk(const Sweep& sweep, std::size_t chunk) {
+void sweep_chunk(const KeySweep& sweep, std::size_t chunk) {
   ChunkTally total{};
   for (uint32_t row = 0; row < chunk_rows; row += lane_count) {
     const Word rows = lane_numbers() + static_cast<uint32_t>(chunk * chunk_rows + row);
@@ -46,7 +46,7 @@ namespace peakline::suite {
 
 HWY_EXPORT(sweep_chunk);
 
-void sweep_cpu(const Sweep& sweep) {
+void sweep_cpu(const KeySweep& sweep) {
   cpu::parallel_for(sweep.tallies.size(), [&](std::size_t first, std::size_t last) {
     for (std::size_t chunk = first; chunk < last; ++chunk) {
       HWY_DYNAMIC_DISPATCH(sweep_chunk)(sweep, chunk);

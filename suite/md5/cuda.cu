@@ -38,7 +38,7 @@ __global__ void __launch_bounds__(chunk_rows)
 
 }  // namespace
 
-void sweep_cuda(Stream& stream, const Sweep& sweep) {
+void sweep_cuda(Stream& stream, const KeySweep& sweep) {
   sweep_chunks<<<static_cast<unsigned>(sweep.tallies.size()), chunk_rows, 0, cu::handle(stream)>>>(
       sweep.keys, sweep.digest, sweep.hashes_whole, 1, sweep.tallies.data(), sweep.found.data());
   cu::check_launch("md5.search");

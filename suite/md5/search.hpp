@@ -31,7 +31,7 @@ struct ChunkTally {
 };
 
 /// All that an implementation may know.
-struct Sweep {
+struct KeySweep {
   std::uint32_t keys;
   std::array<std::uint32_t, 4> digest;
   bool hashes_whole;  ///< every key must go through all 64 steps
@@ -41,7 +41,7 @@ struct Sweep {
 
 class Md5Search {
  public:
-  Sweep sweep{};
+  KeySweep sweep{};
 
   explicit Md5Search(Case& setup);
 
@@ -56,7 +56,7 @@ class Md5Search {
   std::uint32_t planted_;
 };
 
-void sweep_cpu(const Sweep& sweep);
-void sweep_cuda(Stream& stream, const Sweep& sweep);
+void sweep_cpu(const KeySweep& sweep);
+void sweep_cuda(Stream& stream, const KeySweep& sweep);
 
 }  // namespace peakline::suite

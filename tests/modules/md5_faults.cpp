@@ -17,7 +17,7 @@ peakline::Implementation faulty(const char* name) {
 }
 
 /// Tries every key but `skipped`.
-void sweep_without(std::uint32_t skipped, const suite::Sweep& sweep) {
+void sweep_without(std::uint32_t skipped, const suite::KeySweep& sweep) {
   std::fill_n(sweep.tallies.data(), sweep.tallies.size(), suite::ChunkTally{});
   for (std::uint32_t index = 0; index < sweep.keys; ++index) {
     const auto key = suite::key_at(index);
@@ -39,16 +39,16 @@ void peakline_register(peakline::Registry& registry) {
     peakline::md5(stream, job.bytes, job.length, job.digests);
     job.digests.data()[job.digests.size() - 1][15] ^= 1U;
   });
-  const auto searches = [&](const char* name, void (*search)(const suite::Sweep&)) {
+  const auto searches = [&](const char* name, void (*search)(const suite::KeySweep&)) {
     registry.implement<suite::Md5Search>(faulty(name),
                                          [=](auto& job, Stream&) { search(job.sweep); });
   };
-  searches("skips_a_key", [](const suite::Sweep& sweep) { sweep_without(5, sweep); });
-  searches("counts_a_skipped_key", [](const suite::Sweep& sweep) {
+  searches("skips_a_key", [](const suite::KeySweep& sweep) { sweep_without(5, sweep); });
+  searches("counts_a_skipped_key", [](const suite::KeySweep& sweep) {
     sweep_without(5, sweep);
     ++sweep.tallies.data()[0].keys;
   });
-  searches("finds_another_key", [](const suite::Sweep& sweep) {
+  searches("finds_another_key", [](const suite::KeySweep& sweep) {
     sweep_without(sweep.keys, sweep);
     ++*sweep.found.data();
   });
