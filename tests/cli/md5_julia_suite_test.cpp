@@ -65,6 +65,11 @@ TEST_P(Md5Suite, FindsARandomKeyWithAndWithoutShortcuts) {
 }
 
 TEST_P(Md5Suite, FindsAKeyWhoseFifthByteIsNotZero) {
+#ifdef __SANITIZE_ADDRESS__
+  if (device().backend() == Backend::cpu) {
+    GTEST_SKIP() << "an instrumented sweep of so many keys takes half a minute";
+  }
+#endif
   const auto results =
       run_classic("md5.search --quick -a keys=24100000 -a planted_at=0.999", GetParam());
   ASSERT_EQ(results.size(), 1U);
