@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from peakline._arguments import require_one_of
 from peakline._mismatch import find_mismatch
 from peakline._places import Place, Shape, is_gpu_in_use, place_if_array
+
+FlopType = Literal["i8", "f8", "f16", "bf16", "tf32", "f32", "f64"]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -39,7 +41,7 @@ class Job:
     """Each input once, whatever the algorithm really moves. With the next two it sets the limit."""
     bytes_written: float = 0
     flops: float = 0
-    flop_type: Literal["f16", "f32", "f64"] = "f32"
+    flop_type: FlopType = "f32"
     suits_matrix_units: bool = False
     """Makes `peak.gemm` the limit of the flops, where it is higher than `peak.fma`."""
 
@@ -50,7 +52,7 @@ class Job:
             )
         if not isinstance(self.args, tuple | list):
             raise TypeError("a Job's args must be a tuple; for one argument, write args=(x,)")
-        require_one_of(self.flop_type, "a Job's flop_type", ("f16", "f32", "f64"))
+        require_one_of(self.flop_type, "a Job's flop_type", get_args(FlopType))
         for name in ("rtol", "atol", "items", "bytes_read", "bytes_written", "flops"):
             if not 0 <= getattr(self, name) < math.inf:
                 raise ValueError(f"a Job's {name} must be finite and not negative")

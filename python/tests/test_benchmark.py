@@ -166,7 +166,7 @@ def test_the_current_stream_is_timed(torch):
         ({"device": "cuda:99"}, "cuda:99"),
         ({"mode": "hot"}, "'cold' or 'warm'"),
         ({"samples": 0}, "from 1 to"),
-        ({"job": lambda: peakline.Job(expected=1, flop_type="half")}, "'f16', 'f32' or 'f64'"),
+        ({"job": lambda: peakline.Job(expected=1, flop_type="half")}, "'f32' or 'f64'"),
         ({"job": lambda: peakline.Job()}, "no figure without a check"),
     ],
 )
