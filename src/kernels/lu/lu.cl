@@ -114,7 +114,7 @@ void factor_panel(global T* matrices, ulong matrices_first, ulong leading, uint 
 
 typedef struct {
   uint pivots[PANEL];
-  uint sources[2][PANEL];  // what ends in each of the panel's rows, and in each pivot's row
+  uint sources[2][PANEL];   // what ends in each of the panel's rows, and in each pivot's row
   T top[PANEL][PANEL + 1];  // by columns
   T low[PANEL][PANEL + 1];
 } RowsState;
@@ -156,7 +156,8 @@ void solve_rows(global const T* a, ulong leading, uint columns, global const T* 
                 uint first, local RowsState* state) {
   for (uint step = lacking; step < first + PANEL; step += PANEL) {
     FOR_SHARE(place, PANEL * PANEL, ROWS_GROUP) {
-      state->low[place / PANEL][place % PANEL] = l[(step + place / PANEL) * leading + place % PANEL];
+      state->low[place / PANEL][place % PANEL] =
+          l[(step + place / PANEL) * leading + place % PANEL];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_SHARE(place, step < first ? PANEL * columns : 0, ROWS_GROUP) {

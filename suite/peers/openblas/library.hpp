@@ -62,7 +62,8 @@ class DefaultVariable {
 inline void place_threads(const detail::SharedLibrary& library) {
   const unsigned threads = cpu::thread_count();
   library.function<void(int)>("openblas_set_num_threads")(static_cast<int>(threads));
-  auto* const place = library.function_if_any<int(int, std::size_t, cpu_set_t*)>("openblas_setaffinity");
+  auto* const place =
+      library.function_if_any<int(int, std::size_t, cpu_set_t*)>("openblas_setaffinity");
   std::vector<cpu_set_t> places(threads);
   cpu::parallel_for(threads, [&](std::size_t thread, std::size_t /*last*/) {
     sched_getaffinity(0, sizeof(cpu_set_t), &places[thread]);

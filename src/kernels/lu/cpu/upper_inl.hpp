@@ -63,13 +63,17 @@ HWY_NOINLINE void substitute_strips(T* strips, std::size_t depth, const T* trian
     for (std::size_t k = 0; k < row; ++k, triangle += height) {
       subtract_outer_product<T>(sums, strips + k * lanes<T>, gap, triangle);
     }
-    for (std::size_t i = 0; i < height; ++i) {
+#pragma GCC unroll 8  // or the sums would be kept in memory
+    for (std::size_t k = 0; k < height; ++k) {
       for (std::size_t s = 0; s < Strips; ++s) {
-        for (std::size_t k = 0; k < i; ++k) {
-          const Vec<T> multiplier = hn::Set(tag<T>, triangle[k * height + i]);
+        hn::Store(sums[k][s], tag<T>, strips + s * gap + (row + k) * lanes<T>);
+      }
+#pragma GCC unroll 8
+      for (std::size_t i = k + 1; i < height; ++i) {
+        const Vec<T> multiplier = hn::Set(tag<T>, triangle[k * height + i]);
+        for (std::size_t s = 0; s < Strips; ++s) {
           sums[i][s] = hn::NegMulAdd(multiplier, sums[k][s], sums[i][s]);
         }
-        hn::Store(sums[i][s], tag<T>, strips + s * gap + (row + i) * lanes<T>);
       }
     }
     triangle += height * height;

@@ -152,14 +152,15 @@ void subtract_product(global const T* factors, ulong factors_first, ulong factor
   const uint i = group % tiles_down * TILE_ROWS;
   const ulong j = (ulong)(group / tiles_down % tiles_across) * TILE_COLUMNS;
   global T* const top = targets + targets_first + (matrix * all_columns + column + j) * leading;
-  const Product tile = {.l = factors + factors_first + (matrix * n + solved) * factors_leading + row + i,
-                        .u = top + solved,
-                        .c = top + row + i,
-                        .l_leading = factors_leading,
-                        .leading = leading,
-                        .rows = min(rows - i, (uint)TILE_ROWS),
-                        .columns = min(columns - j, (ulong)TILE_COLUMNS),
-                        .depth = depth};
+  const Product tile = {
+      .l = factors + factors_first + (matrix * n + solved) * factors_leading + row + i,
+      .u = top + solved,
+      .c = top + row + i,
+      .l_leading = factors_leading,
+      .leading = leading,
+      .rows = min(rows - i, (uint)TILE_ROWS),
+      .columns = min(columns - j, (ulong)TILE_COLUMNS),
+      .depth = depth};
 #if SERIAL
   subtract_tile(&tile);
 #else
