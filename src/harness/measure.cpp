@@ -125,6 +125,10 @@ class OpenCase {
   void take_notes(Result& result) {
     result.counters = state_.notes().counters;
     result.remark = state_.notes().remark;
+    // A library that is loaded on first use has no version to give before that.
+    if (const Value* version = find(result.counters, "library_version")) {
+      result.implementation_version = to_text(*version);
+    }
   }
 
   std::unique_ptr<Sampler> prepare(const ImplementationSpec& implementation, Result& result) {

@@ -26,15 +26,6 @@ struct Lu {
   [[nodiscard]] Work work() const;
   [[nodiscard]] Mismatch check(Stream& stream) const;
 
-  /// For a peer that chooses among its calls: the time of one, and of making its input fresh.
-  template <class Call>
-  [[nodiscard]] double trial_seconds(const Call& call) const {
-    return setup_->time([&](Stream& stream) {
-      copy(stream, original, matrices);
-      call(stream);
-    });
-  }
-
  private:
   Case* setup_;
 };

@@ -55,10 +55,7 @@ else()
   peakline_missing_module(std_par "oneTBB (libtbb-dev) was not found when this program was built")
 endif()
 
-# OpenBLAS is loaded on first use. The version here is the build's, and a counter has the loaded one.
-pkg_check_modules(openblas QUIET openblas)
 peakline_add_peer(openblas openblas/lu.cpp)
-target_compile_definitions(openblas_module PRIVATE PEAKLINE_OPENBLAS_VERSION="${openblas_VERSION}")
 
 find_package(OpenSSL QUIET COMPONENTS Crypto)
 if(OpenSSL_FOUND)

@@ -106,11 +106,17 @@ SolverCall prepare_cusolver(Lu<T>& job, Case& setup) {
   const Solver solver = solver_on(setup.stream());
   setup.counter("library_version",
                 loaded_version(PEAKLINE_FUNCTION_OF(cusolver_library(), cusolverGetProperty)));
-  const SolverCall generic = generic_getrf(job, setup, solver);
+  SolverCall generic = generic_getrf(job, setup, solver);
+  const auto seconds_of = [&](const SolverCall& call) {
+    return setup.time([&](Stream& stream) {
+      copy(stream, job.original, job.matrices);
+      call(stream);
+    });
+  };
   // The typed call counts its workspace in an int.
   if (std::in_range<int>(job.shape.n * job.shape.n)) {
     SolverCall typed = typed_getrf(job, setup, solver);
-    if (job.trial_seconds(typed) < job.trial_seconds(generic)) {
+    if (seconds_of(typed) < seconds_of(generic)) {
       setup.counter("method", "getrf");
       return typed;
     }

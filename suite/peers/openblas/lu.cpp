@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cmath>
 #include <functional>
+#include <sstream>
 #include <string>
+#include <thread>
 #include <type_traits>
 
 #include "peers/openblas/library.hpp"
@@ -59,11 +62,19 @@ class Getrf {
   void (*set_threads_)(int);
 };
 
+/// The second word of "OpenBLAS 0.3.26 DYNAMIC_ARCH ...".
+std::string loaded_version() {
+  std::istringstream words(library().function<const char*()>("openblas_get_config")());
+  std::string word;
+  words >> word >> word;
+  return word;
+}
+
 template <class T>
 auto prepare(Lu<T>& job, Case& setup) {
   const Getrf<T> getrf(job);
-  setup.counter("library_version", library().function<const char*()>("openblas_get_config")());
   const std::string core = core_name(library());
+  setup.counter("library_version", loaded_version() + ", " + core + " kernels");
   setup.counter("core", core);
   if (better_core(core) != nullptr) {
     setup.remark("OpenBLAS runs its slower " + core + " kernels; is OPENBLAS_CORETYPE set?");
@@ -75,7 +86,11 @@ auto prepare(Lu<T>& job, Case& setup) {
   const auto try_thread_counts = [&](const char* name, void (Getrf<T>::*method)(unsigned) const) {
     for (unsigned threads = cpu::thread_count(); threads > 0; threads /= 2) {
       const auto call = [=](Stream&) { (getrf.*method)(threads); };
-      const double seconds = job.trial_seconds(call);
+      const double seconds = setup.time([&](Stream& stream) {
+        // On one thread: ours would go on spinning where OpenBLAS's are about to run.
+        std::copy_n(job.original.data(), job.original.size(), job.matrices.data());
+        call(stream);
+      });
       if (seconds < best_seconds) {
         best = call;
         best_seconds = seconds;
@@ -90,6 +105,7 @@ auto prepare(Lu<T>& job, Case& setup) {
     try_thread_counts("spread", &Getrf<T>::spread);
   }
   if (job.shape.batch < 4 * std::size_t{cpu::thread_count()}) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));  // until our threads sleep
     try_thread_counts("in_turn", &Getrf<T>::in_turn);
   }
   return best;
@@ -101,6 +117,6 @@ auto prepare(Lu<T>& job, Case& setup) {
 void peakline_register(peakline::Registry& registry) {
   namespace suite = peakline::suite;
   registry.prepare<suite::Lu>(
-      suite::peer("openblas", peakline::Backend::cpu, PEAKLINE_OPENBLAS_VERSION), suite::LuTypes{},
+      suite::peer("openblas", peakline::Backend::cpu, "not loaded"), suite::LuTypes{},
       [](auto& job, peakline::Case& setup) { return suite::openblas::prepare(job, setup); });
 }
