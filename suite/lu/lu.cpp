@@ -46,6 +46,11 @@ std::vector<Value> default_orders(const DeviceInfo& device, Effort effort) {
   return orders;
 }
 
+/// Loading the peers' libraries alone would take much of a quick run.
+CaseList brief_lu_cases(const DeviceInfo& /*device*/, Effort effort) {
+  return effort == Effort::quick ? CaseList{} : CaseList{{"f64"}};
+}
+
 }  // namespace
 
 template <class T>
@@ -103,6 +108,7 @@ void register_lu(Registry& registry) {
   registry.benchmark<Lu>("lu", LuTypes{})
       .summary("Square matrices factored in place, with partial pivoting")
       .counts("a flop, of 2n^3/3 a matrix", "FLOP/s")
+      .brief_cases(brief_lu_cases)
       .axis(Axis::integers("n").within(1, most).defaults(default_orders))
       .axis(Axis::integers("batch", {1}).within(1, most).defaults(Effort::full, {1, 1024}));
   for (const Backend backend : built_backends()) {

@@ -61,7 +61,8 @@ TEST_P(Lu, FactorsThreeMatricesAtEveryTileEdge) {
 
 TEST_P(Lu, FactorsManyMatricesAtEveryTileEdge) {
   for_each_shape(tile_edges(is_gpu() ? 256 : 64, 0), [&]<class T>(T, Matrices shape) {
-    shape.batch = is_gpu() ? (shape.n <= 33 ? 1501 : 600'000 / (shape.n * shape.n) + 37) : 37;
+    const std::size_t on_gpu = shape.n <= 33 ? 1501 : 600'000 / (shape.n * shape.n) + 37;
+    shape.batch = is_gpu() ? on_gpu : 37;
     expect_right_factors<T>(stream(), shape);
   });
 }

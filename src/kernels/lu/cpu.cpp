@@ -60,7 +60,7 @@ void factor_batch(CpuStream& stream, const LuCall& call) {
                      const std::size_t first = group * lanes<T>;
                      LaneFactoring<T>(start(first), std::min(lanes<T>, shape.batch - first)).run();
                    });
-  } else if (shape.batch < std::min<std::size_t>(4 * cpu::thread_count(), n / 128)) {
+  } else if (shape.batch < std::min(std::size_t{4} * cpu::thread_count(), n / 128)) {
     for (std::size_t matrix = 0; matrix < shape.batch; ++matrix) {
       TeamFactoring<T>(stream, start(matrix)).run();
     }

@@ -25,6 +25,7 @@ inline constexpr LuShape cpu_lu_shape{.panel_group = 1,
                                       .tile_rows = 64,
                                       .tile_columns = 256};
 
+/// On an H100 this factors n = 2048 in f64 in 7.1 ms. No other shape has been measured.
 inline constexpr LuShape gpu_lu_shape{.panel_group = 1024,
                                       .rows_group = 256,
                                       .product_group = 128,

@@ -10,8 +10,8 @@
 
 namespace peakline::detail {
 
-/// On two Emerald Rapids cores, n = 2048 in f64 stays within 3% for depths of 112 to 256 and blocks
-/// of 48 to 192 rows or columns.
+/// On two Xeon cores with AVX-512, n = 2048 in f64 stays within 3% for depths of 112 to 256 and
+/// blocks of 48 to 192 rows or columns.
 namespace lu_tuning {
 /// Up to here each vector lane takes a matrix. No vector is longer than a larger matrix's column.
 inline constexpr std::size_t most_in_lanes = 16;

@@ -38,6 +38,15 @@ HWY_INLINE T* strip_column(T* strips, std::size_t depth, std::size_t j) {
 
 HWY_INLINE void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
 
+template <class T>
+HWY_INLINE void prefetch_tile_column(const T* column) {
+  constexpr std::size_t line = 64 / sizeof(T);
+  for (std::size_t i = 0; i < tile_rows<T>; i += line) {
+    prefetch_to_l2(column + i);
+  }
+  prefetch_to_l2(column + tile_rows<T> - 1);  // it may straddle one more line
+}
+
 /// Left alone, GCC reorders a tile's steps, runs out of registers, and loads each vector again for
 /// each column: 41 GFLOP/s in place of 45 on a Zen 3 core.
 template <class V>
@@ -105,9 +114,7 @@ HWY_INLINE void update_tile(Block<T> c, std::size_t rows, std::size_t columns, c
   }
   for (std::size_t round = 0; round < depth / unrolled_steps; ++round) {
     if (round < tile_columns<T>) {
-      for (std::size_t byte = 0; byte < tile_rows<T> * sizeof(T) + 63; byte += 64) {
-        prefetch_to_l2(ahead.tile + std::min(byte / sizeof(T), tile_rows<T> - 1));
-      }
+      prefetch_tile_column(ahead.tile);
       ahead.tile += c.leading;
     }
     prefetch_to_l2(ahead.slivers);
