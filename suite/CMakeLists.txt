@@ -1,5 +1,10 @@
 include_directories(.)
 
+set(picture_writer without_stb)
+if(stb_FOUND)
+  set(picture_writer picture_file)
+endif()
+
 peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   compact.cpp
   is_heap.cpp
@@ -18,7 +23,7 @@ peakline_add_module(suite ${PEAKLINE_MODULE_FOLDER}
   fft/signals.cpp
   julia/cpu.cpp
   julia/julia.cpp
-  julia/picture_file.cpp
+  julia/${picture_writer}.cpp
   julia/reference.cpp
   ladder/cpu.cpp
   ladder/ladder.cpp
@@ -75,7 +80,9 @@ peakline_embed(suite_module search_source ${lanes}/opencl.cl ${lanes}/md5.inl md
                md5/search.cl)
 peakline_embed(suite_module julia_source ${lanes}/opencl.cl julia/maths.cl julia/scene.inl
                julia/march.inl julia/draw.inl julia/julia.cl)
-target_link_libraries(suite_module PRIVATE PkgConfig::stb)
+if(stb_FOUND)
+  target_link_libraries(suite_module PRIVATE PkgConfig::stb)
+endif()
 if(PEAKLINE_HAS_CUDA)
   target_sources(suite_module PRIVATE
     is_heap_wide.cu
