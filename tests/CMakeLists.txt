@@ -121,6 +121,7 @@ set_source_files_properties(lu/trials.cpp ../suite/lu/residual.cpp PROPERTIES CO
 if(PEAKLINE_HAS_CUDA)
   target_sources(peakline_tests PRIVATE
     geometry/device_scene_test.cu
+    kernels/cuda_fft_test.cpp
     kernels/cuda_sort_test.cu
     kernels/cuda_test.cu
     kernels/templates_test.cu

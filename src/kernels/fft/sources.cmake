@@ -13,5 +13,11 @@ set_source_files_properties(kernels/fft/cpu/steps.cpp PROPERTIES COMPILE_OPTIONS
 
 
 if(PEAKLINE_HAS_CUDA)
-  target_sources(peakline PRIVATE kernels/fft/cuda.cu)
+  set(fft_kernels cluster.cu convolution.cu mixed.cu passes.cu rows.cu)
+  set(fft_plans bluestein.cpp mixed_layout.cpp mixed_radix.cpp plan.cpp power_of_two.cpp)
+  list(TRANSFORM fft_kernels PREPEND kernels/fft/cuda/)
+  list(TRANSFORM fft_plans PREPEND kernels/fft/cuda/)
+  target_sources(peakline PRIVATE ${fft_kernels} ${fft_plans})
+  # Their time goes to their own kernels, so they are better compiled side by side.
+  set_source_files_properties(${fft_kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
