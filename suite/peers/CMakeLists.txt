@@ -91,6 +91,15 @@ if(PEAKLINE_HAS_CUDA)
     peakline_missing_module(nvidia_lu "cuSOLVER was not found when this program was built")
   endif()
 
+  find_path(PEAKLINE_CUFFT_HEADERS cufft.h PATHS ${CUDAToolkit_INCLUDE_DIRS})
+  if(PEAKLINE_CUFFT_HEADERS)
+    peakline_add_peer(cufft cufft.cpp)
+    target_include_directories(cufft_module SYSTEM PRIVATE ${PEAKLINE_CUFFT_HEADERS}
+                               ${CUDAToolkit_INCLUDE_DIRS})
+  else()
+    peakline_missing_module(cufft "cuFFT was not found when this program was built")
+  endif()
+
   peakline_add_peer(cub cub/module.cpp cub/arg_reduce.cu cub/compact.cu cub/is_heap.cu
                     cub/pieces.cu cub/reduce.cu cub/scan.cu cub/transform_reduce.cu)
   peakline_add_peer(cub_sort32 cub/sort32.cu)
