@@ -111,8 +111,14 @@ Inputs read_inputs(const std::vector<std::string>& files) {
     }
   }
   if (!spools.empty()) {
-    inputs.add(spools.size() == 1 ? spools[0].string() : fmt::format("{} spools", spools.size()),
-               merge_spools(spools));
+    const std::string name =
+        spools.size() == 1 ? spools[0].string() : fmt::format("{} spools", spools.size());
+    std::vector<Run> runs = merge_spools(spools);
+    std::erase_if(runs, [](const Run& run) { return run.devices.empty() && run.findings.empty(); });
+    if (runs.empty()) {
+      throw InvalidArgument(name + ": the ranks measured nothing");
+    }
+    inputs.add(name, std::move(runs));
   }
   return inputs;
 }

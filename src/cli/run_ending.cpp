@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <initializer_list>
 #include <peakline/error.hpp>
 
+#include "cli/output_file.hpp"
 #include "harness/interrupt.hpp"
 #include "report/markdown.hpp"
 #include "report/terminal.hpp"
@@ -51,6 +53,9 @@ RunEnding::RunEnding(const RunOptions& options, Console& console)
   outputs_.add(options.csv, [this] { return write_csv({run_}); });
   outputs_.add(options.markdown, [this] { return write_markdown(run_); });
   if (!options.expect.empty()) {
+    for (const std::string* output : {&options.json, &options.csv, &options.markdown}) {
+      require_distinct(*output, options.expect);
+    }
     reference_ = read_reference(options);
   }
 }

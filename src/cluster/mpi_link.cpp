@@ -6,6 +6,7 @@
 #include <list>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "cluster/link.hpp"
 
@@ -40,7 +41,7 @@ class MpiLink final : public Link {
   void send_order(const std::string& line, std::optional<std::size_t> rank) override {
     const auto text = std::make_shared<std::string>(line);
     for (int other = 0; other < ranks_; ++other) {
-      if (!rank || static_cast<int>(*rank) == other) {
+      if (!rank || std::cmp_equal(*rank, other)) {
         send(text, other, order_tag);
       }
     }
@@ -132,7 +133,7 @@ peakline::detail::Link* peakline_open_mpi(std::size_t rank, std::size_t ranks) {
   int size = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
-  if (own_rank != static_cast<int>(rank) || size != static_cast<int>(ranks)) {
+  if (std::cmp_not_equal(own_rank, rank) || std::cmp_not_equal(size, ranks)) {
     MPI_Finalize();
     return nullptr;
   }

@@ -118,7 +118,11 @@ void run_device(const Catalog& catalog, const Request& request, Listener& listen
   Limits limits(catalog, device.info(), [&](const PlannedCase& peak) {
     return request.resumption.with_limits && !is_soak ? measure_case(peak, brief) : Measurement{};
   });
-  (is_soak ? measure_in_laps : measure_in_turn)(cases, request, bench, limits, listener);
+  if (is_soak) {
+    measure_in_laps(cases, request, bench, limits, listener);
+  } else {
+    measure_in_turn(cases, request, bench, limits, listener);
+  }
 }
 
 }  // namespace peakline::detail

@@ -69,8 +69,12 @@ void perform(const Json& task) {
   }
   const Request request = request_from_json(task);
   Reporter reporter;
-  (request.tunes ? tune_device : run_device)(load_modules(request.modules).catalog, request,
-                                             reporter);
+  const LoadedModules loaded = load_modules(request.modules);
+  if (request.tunes) {
+    tune_device(loaded.catalog, request, reporter);
+  } else {
+    run_device(loaded.catalog, request, reporter);
+  }
   send({{"event", "done"}});
 }
 

@@ -37,7 +37,7 @@ Chart lap_chart(std::vector<const Result*> results) {
   const bool is_all = results.size() <= hue_count;
   results.resize(std::min(results.size(), hue_count));
   std::vector<Series> lines;
-  double last_lap = 1;
+  double last_lap = 4;  // so that the ticks are whole laps
   double most = 100;
   for (const Result* result : results) {
     if (result->seconds) {

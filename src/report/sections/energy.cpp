@@ -66,7 +66,7 @@ Chapter energy_chapter(const Survey& survey) {
         Row& row = grid.rows.emplace_back(
             energy_row(case_title(topic, readings), place_of(survey, reading.setup), result));
         row.front().link = topic.anchor;
-        bars.push_back({dotted({row[0].text, row[2].text, row[1].text}),
+        bars.push_back({dotted({row[0].text, row[2].text, energy_caveat(result), row[1].text}),
                         number(power_text(result), watts, per_joule_text(result)),
                         Estimate{watts, watts, watts}, result.role == Role::peer ? 1U : 0U});
       }

@@ -135,7 +135,7 @@ std::vector<Finding> find_drift(const Run& run, double tolerance) {
                           .device = result->device,
                           .text = fmt::format("{} lost {:.0f}% of its speed during the soak",
                                               result_title(*result), -100 * drift),
-                          .advice = "Speed that falls under load usually means poor cooling."});
+                          .advice = "Look for poor cooling, or other work on the machine."});
     }
   }
   return findings;
