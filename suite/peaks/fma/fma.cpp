@@ -41,7 +41,9 @@ std::vector<FmaShape> candidates(const Case& setup, FmaType type, std::size_t el
       shapes.push_back(shape);
     }
   }
-  shapes.resize(setup.effort() == Effort::quick ? 1 : shapes.size());
+  // An integer multiplier is slow enough for any of them to fill it.
+  const bool takes_first = setup.effort() == Effort::quick || type >= FmaType::i32;
+  shapes.resize(takes_first ? 1 : shapes.size());
   return shapes;
 }
 

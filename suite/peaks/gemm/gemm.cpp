@@ -157,7 +157,7 @@ CaseList brief_gemms(const DeviceInfo& device, Effort effort) {
   if (effort == Effort::quick || device.backend == Backend::opencl) {
     return {};
   }
-  return device.is_cpu ? CaseList{{"f32"}} : CaseList{{"f64"}, {"tf32"}, {"f16"}, {"i8"}};
+  return device.is_cpu ? CaseList{{"f32"}} : CaseList{{"f64"}, {"f16"}};
 }
 
 }  // namespace

@@ -56,9 +56,13 @@ Latency::Latency(Case& setup)
     chase.loads = loads;
     run(stream);
   };
-  // One whole lap leaves in the caches what they will go on holding.
-  if (chase.chain.size_bytes() <= 2 * setup.device().cache_bytes) {
+  // One whole lap leaves in the caches what they will go on holding. Of a set that is too large for
+  // that they would hold nothing, so other data drives out what writing the chain left there.
+  if (const std::size_t past_cache = 2 * setup.device().cache_bytes;
+      chase.chain.size_bytes() <= past_cache) {
     follow(setup.stream(), static_cast<unsigned>(lines));
+  } else if (past_cache != 0) {
+    static_cast<void>(setup.input<Word>(past_cache / sizeof(Word), word_at));
   }
   chase.loads = repeats_to_fill(setup, 1U << 24U, follow);
   setup.counter("loads", chase.loads);

@@ -17,8 +17,8 @@ Word sweep_tiles(const Word* words, Route route, unsigned passes) {
   hn::Vec<decltype(tag)> sums[chains] = {hn::Zero(tag), hn::Zero(tag), hn::Zero(tag),
                                          hn::Zero(tag)};
   unsigned tile = route.start;
-  for (unsigned left = route.length() * passes; left > 0; --left) {
-    const Word* const data = words + tile * Sweep::tile_words;
+  for (unsigned left = route.tiles * passes; left > 0; --left) {
+    const Word* const data = words + (route.first + tile) * Sweep::tile_words;
 #pragma GCC unroll 4
     for (std::size_t index = 0; index < Sweep::tile_words; index += chains * lanes) {
       for (std::size_t chain = 0; chain < chains; ++chain) {

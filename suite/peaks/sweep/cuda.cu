@@ -35,12 +35,12 @@ template <class Source>
 __global__ void __launch_bounds__(gpu_group_size, 1)
     sweep_tiles(Source source, const Route* routes, unsigned passes, Word* sums) {
   const Route route = routes[blockIdx.x];
-  unsigned tile = route.start;
+  unsigned place = route.start * gpu_group_size + threadIdx.x;
   Word sum = 0;
 #pragma unroll 16
-  for (unsigned left = route.length() * passes; left > 0; --left) {
-    sum += source(tile * gpu_group_size + threadIdx.x);
-    tile = route.after(tile);
+  for (unsigned left = route.tiles * passes; left > 0; --left) {
+    sum += source(route.first * gpu_group_size + place);
+    place = route.after(place, gpu_group_size);
   }
   write_block_sum(sum, sums);
 }

@@ -51,14 +51,13 @@ Sums tile_sums(SOURCE, ulong first, uint tile, uint stride, uint size_bits) {
 #endif
 
 typedef struct {
-  uint first, end, start, step;
+  uint first, tiles, start, step;
 } Route;
 
 kernel void sweep_tiles(SOURCE, ulong source_first, global const Route* routes, ulong routes_first,
                         global uint* sums, ulong sums_first, uint passes, uint stride,
                         uint size_bits) {
   const Route route = routes[routes_first + get_group_id(0)];
-  const uint tiles = route.end - route.first;
   uint tile = route.start;
   union {
     Sums vector;
@@ -68,9 +67,9 @@ kernel void sweep_tiles(SOURCE, ulong source_first, global const Route* routes, 
 #if GROUP_SIZE > 1
 #pragma unroll 16
 #endif
-  for (uint left = tiles * passes; left > 0; --left) {
-    totals.vector += tile_sums(source, source_first, tile, stride, size_bits);
-    tile += tile + route.step < route.end ? route.step : route.step - tiles;
+  for (uint left = route.tiles * passes; left > 0; --left) {
+    totals.vector += tile_sums(source, source_first, route.first + tile, stride, size_bits);
+    tile = min(tile + route.step, tile + route.step - route.tiles);
   }
   uint total = 0;
   for (uint lane = 0; lane < sizeof(Sums) / 4; ++lane) {

@@ -32,7 +32,7 @@ std::vector<Route> routes_over(const DeviceInfo& device, std::size_t bytes) {
     while (std::gcd(step, tiles) != 1) {
       ++step;
     }
-    routes.push_back(is_split ? Route{start_of(group), start_of(group + 1), start_of(group), 1}
+    routes.push_back(is_split ? Route{start_of(group), start_of(group + 1) - start_of(group), 0, 1}
                               : Route{0, tiles, start_of(group), step});
   }
   return routes;
@@ -69,7 +69,7 @@ void Swept::calibrate(Case& setup) {
 Work Swept::work() const {
   double tiles = 0;
   for (const Route& route : routes) {
-    tiles += route.length();
+    tiles += route.tiles;
   }
   return {.amount = tiles * sweep_tile_bytes * sweep.passes};
 }
@@ -85,8 +85,8 @@ Mismatch Swept::check_sums(Stream& stream,
     }
   });
   return check_each(stream, sweep.sums, [&](std::size_t group) {
-    return sweep.passes * std::accumulate(tile_sums.begin() + routes[group].first,
-                                          tile_sums.begin() + routes[group].end, Word{0});
+    const auto first = tile_sums.begin() + routes[group].first;
+    return sweep.passes * std::accumulate(first, first + routes[group].tiles, Word{0});
   });
 }
 

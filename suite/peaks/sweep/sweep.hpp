@@ -3,20 +3,23 @@
 // `peak.cache` and `peak.texture`: every compute unit reads a working set over and over, and sums
 // what it reads.
 
+#include <algorithm>
+
 #include "peaks/peaks.hpp"
 
 namespace peakline::suite {
 
-/// The order in which one group goes round the tiles from `first` to `end`.
+/// The order in which one group goes round `tiles` tiles from `first` on.
 struct alignas(16) Route {
   unsigned first;
-  unsigned end;
-  unsigned start;
-  unsigned step;  ///< shares no factor with the number of tiles, so a pass visits each once
+  unsigned tiles;
+  unsigned start;  ///< counted from `first`
+  unsigned step;   ///< shares no factor with `tiles`, so a pass visits each once
 
-  [[nodiscard]] constexpr unsigned length() const { return end - first; }
-  [[nodiscard]] constexpr unsigned after(unsigned tile) const {
-    return tile + step < end ? tile + step : tile + step - length();
+  /// The place a step further on, where each tile has `places` of them.
+  [[nodiscard]] constexpr unsigned after(unsigned place, unsigned places = 1) const {
+    const unsigned next = place + step * places;
+    return std::min(next, next - tiles * places);  // which wraps unless `next` is past the end
   }
 };
 
