@@ -65,6 +65,10 @@ struct Curve {
   std::size_t setup;
 };
 
+bool shows_levels(const Reading& reading) {
+  return reading.result->benchmark == "peak.cache" || reading.result->benchmark == "peak.latency";
+}
+
 /// Gives each level of the memory its figure. A level is a stretch of nearly equal figures, or any
 /// point of a curve that is too coarse to have stretches.
 void label_levels(std::vector<Point>& points, const Measure& measure) {
@@ -98,8 +102,7 @@ Curve curve_of(const std::vector<Sized>& readings, const Measure& measure, std::
       }
     }
   }
-  const std::string& benchmark = readings[0].reading.result->benchmark;
-  if (benchmark == "peak.cache" || benchmark == "peak.latency") {
+  if (shows_levels(readings[0].reading)) {
     label_levels(curve.figures.points, measure);
   }
   return curve;
@@ -173,8 +176,10 @@ std::vector<Chart> curve_charts(const Survey& survey, const Sweep& sweep) {
   }
   const Measure& measure = sweep.cases[0]->measure;
   const auto implementation = [](const Sized& one) { return one.reading.result->implementation; };
-  // Implementations meet on each device's chart. Where there is only one, devices meet instead.
-  const bool by_implementation = differ_in(all, implementation) || survey.setups.size() == 1;
+  // Implementations meet on each device's chart. Where there is only one, devices meet instead,
+  // unless a shared scale would flatten their levels.
+  const bool by_implementation =
+      differ_in(all, implementation) || survey.setups.size() == 1 || shows_levels(all[0].reading);
 
   std::vector<Chart> charts;
   for (const auto& together :

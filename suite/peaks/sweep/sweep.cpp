@@ -54,12 +54,13 @@ Swept::Swept(Case& setup, std::size_t bytes)
                 setup.input<Route>(routes.size(), [&](std::size_t group) { return routes[group]; }),
             .sums = setup.output<Word>(routes.size())} {}
 
-void Swept::calibrate(Case& setup) {
+void Swept::calibrate(Case& setup, unsigned least_passes) {
   const auto most = static_cast<unsigned>((std::size_t{1} << 40U) / words.size());
   sweep.passes = repeats_to_fill(setup, most, [&](Stream& stream, unsigned passes) {
     sweep.passes = passes;
     run(stream);
   });
+  sweep.passes = std::max(sweep.passes, least_passes);
   setup.counter("groups", static_cast<std::int64_t>(routes.size()));
   setup.counter("passes", sweep.passes);
   setup.counter("sharing", routes.back().first != 0 ? "split" : "whole");
@@ -98,7 +99,9 @@ Cache::Cache(Case& setup) : Swept(setup, setup.size("bytes")) {
   } else if constexpr (has_cuda) {
     kernel = cache_kernel_cuda(*this);
   }
-  calibrate(setup);
+  // On a busy machine the wait for the threads would pass for the time of one pass.
+  constexpr unsigned least_tiles = (32 << 20) / sweep_tile_bytes;
+  calibrate(setup, least_tiles / routes.back().tiles);
 }
 
 Mismatch Cache::check(Stream& stream) const { return check_sums(stream, std::identity()); }
@@ -115,7 +118,7 @@ Texture::Texture(Case& setup) : Swept(setup, image_bytes(setup)) {
   } else if constexpr (has_cuda) {
     kernel = texture_kernel_cuda(*this, setup.stream());
   }
-  calibrate(setup);
+  calibrate(setup, 1);
   setup.remark(std::to_string(image.width()) + " x " + std::to_string(image.height()));
 }
 

@@ -57,7 +57,7 @@ struct Swept {
   [[nodiscard]] Work work() const;
 
  protected:
-  void calibrate(Case& setup);
+  void calibrate(Case& setup, unsigned least_passes);
 
   /// A pass takes the 16 bytes `place_of(i)` as its read number i.
   [[nodiscard]] Mismatch check_sums(Stream& stream,
