@@ -174,7 +174,7 @@ Gemm::Gemm(Case& setup) {
              .c = setup.output<std::byte>(n * n * product_bytes(type))};
   multiply = blas.plan(product);
   setup.counter("n", static_cast<std::int64_t>(n));
-  setup.counter("library", blas.version);
+  setup.counter("library_version", blas.version);
   setup.remark(fmt::format("n = {}", n));
 }
 
