@@ -20,10 +20,10 @@ void choose_workloads(ChosenBenchmark& chosen, const DeviceInfo& device, Effort 
     const bool is_swept = axis.name == chosen.benchmark->tuned_size_axis
                               ? effort != Effort::quick
                               : axis.name == "type" && effort == Effort::full;
-    std::vector<Value> values =
+    const std::vector<Value> values =
         default_values(axis, device, is_swept ? Effort::full : Effort::quick);
     if (!values.empty()) {
-      chosen.values.try_emplace(axis.name, std::move(values));
+      chosen.values.try_emplace(axis.name, values);
     }
   }
 }
