@@ -97,6 +97,7 @@ void register_md5(Registry& registry) {
   registry.benchmark<Md5Batch>("md5")
       .summary("The MD5 digests of a batch of messages; mixed lengths run from 0 to twice length")
       .counts("a message", "hashes/s")
+      .tunes_library("bytes", {Backend::opencl})
       .axis(Axis::integers("length", {32, 1000})
                 .within(0, 0x1p24)
                 .defaults(Effort::full, {8, 32, 55, 56, 256, 1000, 4096}))

@@ -3,6 +3,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <peakline/fft.hpp>
+#include <peakline/lu.hpp>
+#include <peakline/md5.hpp>
 #include <peakline/scene.hpp>
 
 #include "support/devices.hpp"
@@ -131,6 +134,48 @@ TEST_P(EveryShape, FindsTheSameDistances) {
               return download(stream(), distances);
             }),
             0U);
+}
+
+using EveryOpenClShape = EveryShape;
+INSTANTIATE_TEST_SUITE_P(On, EveryOpenClShape, testing::Values("opencl:0"), back_end_name);
+
+TEST_P(EveryOpenClShape, GivesTheSameTransforms) {
+  using Complex = std::complex<float>;
+  constexpr std::size_t length = 1 << 14;
+  const std::vector<float> parts = rounding_values(2 * length * 37);
+  const auto input = on_device(parts);
+  const FftPlan<float> plan(device(), length);
+  EXPECT_EQ(expect_same_in_every_shape([&] {
+              const auto output = zeros<float>(parts.size());
+              fft(stream(), plan, Span<const Complex>(input.bytes()),
+                  Span<Complex>(output.bytes()));
+              return download(stream(), output);
+            }),
+            1U);
+}
+
+TEST_P(EveryOpenClShape, GivesTheSameFactors) {
+  constexpr std::size_t n = 200;
+  EXPECT_EQ(expect_same_in_every_shape([&] {
+              const auto matrix = on_device(rounding_values(n * n));
+              const auto pivots = zeros<std::int32_t>(n);
+              const auto info = zeros<std::int32_t>(1);
+              lu(stream(), matrix, {.n = n, .leading = n}, pivots, info);
+              return download(stream(), matrix);
+            }),
+            device().info().is_cpu ? 0U : 1U);
+}
+
+TEST_P(EveryOpenClShape, GivesTheSameDigests) {
+  constexpr std::size_t count = 1001;
+  constexpr std::size_t length = 70;
+  const auto bytes = on_device(exact_values<std::uint8_t>(count * length));
+  EXPECT_EQ(expect_same_in_every_shape([&] {
+              const auto digests = zeros<std::uint32_t>(4 * count);
+              md5(stream(), bytes, length, Span<Md5Digest>(digests.bytes()));
+              return download(stream(), digests);
+            }),
+            device().info().is_cpu ? 0U : 1U);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <peakline/detail/tuned.hpp>
 #include <peakline/error.hpp>
 #include <peakline/opencl.hpp>
 #include <string>
@@ -185,7 +186,12 @@ void lu_opencl(Stream& stream, const LuCall& call, const LuShape& shape) {
 }
 
 void lu_opencl(Stream& stream, const LuCall& call) {
-  lu_opencl(stream, call, own_lu_shape(stream));
+  LuShape shape = own_lu_shape(stream);
+  if (!shape.is_serial() && call.shape.n > most_in_registers) {
+    const Tuned tuned(stream, {"lu", size_of(call.type), call.shape.n, call.shape.batch});
+    shape.rows_group = tuned.pick("rows_group", gpu_lu_shape.rows_group, {64, 128, 256});
+  }
+  lu_opencl(stream, call, shape);
 }
 
 void lu_solve_opencl(Stream& stream, const LuSolveCall& call) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <peakline/buffer.hpp>
 #include <peakline/copy.hpp>
+#include <peakline/detail/tuned.hpp>
 #include <peakline/opencl.hpp>
 
 #include "kernels/fft/fft.hpp"
@@ -16,7 +17,7 @@ namespace {
 constexpr std::size_t most_points_a_launch = std::size_t{1} << 30U;
 
 /// A larger batch goes through its scratch memory in slices.
-constexpr std::size_t slice_bytes = std::size_t{256} << 20U;
+constexpr unsigned largest_slice_mib = 256;
 
 GroupLimits group_limits(const Stream& stream) {
   auto* const device =
@@ -58,7 +59,7 @@ class OpenClFft final : public FftEngine {
     const Span<Element> scratch =
         OpenClStream::of(stream).scratch<Element>(workspace_bytes(call.batch) / sizeof(Element));
     const std::size_t length = shape().length;
-    const std::size_t slice = slice_of(call.batch);
+    const std::size_t slice = slice_of(call.batch, tuned_slice_mib(stream, call.batch));
     for (std::size_t first = 0; first < call.batch; first += slice) {
       const std::size_t count = std::min(slice, call.batch - first);
       run_slice(stream, count, call.direction,
@@ -86,9 +87,16 @@ class OpenClFft final : public FftEngine {
     return is_padded() ? 2 : 1;
   }
 
-  [[nodiscard]] std::size_t slice_of(std::size_t batch) const {
+  /// A smaller slice takes more launches, and may stay in cache between them.
+  [[nodiscard]] unsigned tuned_slice_mib(const Stream& stream, std::size_t batch) const {
+    const Tuned tuned(stream, {"fft", sizeof(Element), shape().length, batch});
+    return scratch_arrays() == 0 ? largest_slice_mib
+                                 : tuned.pick("slice_mib", largest_slice_mib, {4, 16, 64, 256});
+  }
+
+  [[nodiscard]] std::size_t slice_of(std::size_t batch, std::size_t mib = largest_slice_mib) const {
     const std::size_t points =
-        scratch_arrays() == 0 ? most_points_a_launch : slice_bytes / sizeof(Element);
+        scratch_arrays() == 0 ? most_points_a_launch : (mib << 20U) / sizeof(Element);
     return std::clamp<std::size_t>(points / total(), 1, batch);
   }
 
