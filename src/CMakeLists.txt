@@ -30,7 +30,8 @@ target_link_libraries(peakline_commands PRIVATE peakline_report CLI11::CLI11
 
 add_executable(peakline_cli cli/main.cpp)
 set_target_properties(peakline_cli PROPERTIES OUTPUT_NAME peakline)
-target_link_libraries(peakline_cli PRIVATE peakline_commands)
+# The linker of conda-forge finds only the libraries that are named.
+target_link_libraries(peakline_cli PRIVATE peakline_commands peakline_harness)
 
 # The `main` of a program that defines peakline_register.
 add_library(peakline_main STATIC cli/benchmark_main.cpp)
