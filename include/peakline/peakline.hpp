@@ -1,6 +1,6 @@
 #pragma once
 
-// The runtime and the parallel primitives. Ray queries are in <peakline/scene.hpp>.
+// The runtime and the kernels. Ray queries are in <peakline/scene.hpp>.
 
 #include <peakline/allocator.hpp>
 #include <peakline/arg_reduce.hpp>
@@ -9,7 +9,10 @@
 #include <peakline/copy.hpp>
 #include <peakline/device.hpp>
 #include <peakline/error.hpp>
+#include <peakline/fft.hpp>
 #include <peakline/heap.hpp>
+#include <peakline/lu.hpp>
+#include <peakline/md5.hpp>
 #include <peakline/reduce.hpp>
 #include <peakline/scan.hpp>
 #include <peakline/sort.hpp>

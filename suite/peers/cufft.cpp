@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "fft/fft.hpp"
-#include "peers/lu/nvidia.hpp"
+#include "peers/nvidia_library.hpp"
 
 namespace peakline::suite {
 namespace {
