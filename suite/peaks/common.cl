@@ -23,4 +23,3 @@ void write_group_sum(uint total, local uint* partial, global uint* sums) {
     sums[get_group_id(0)] = total;
   }
 }
-

@@ -185,6 +185,18 @@ TEST(PowerMeter, GoesByTheClockIfTheCounterTicksAtAnotherRate) {
   }
 }
 
+TEST(PowerMeter, WaitsForAnotherStepAfterOneThatWasSeenLate) {
+  detail::PowerMeter meter(0.1);
+  meter.add(0.05, 0);
+  meter.add(0.1, 30);
+  meter.add(0.2, 60);
+  meter.add(0.34, 90);
+  EXPECT_FALSE(meter.is_well_timed());
+  meter.add(0.41, 120);
+  EXPECT_TRUE(meter.is_well_timed());
+  EXPECT_THAT(meter.watts(), Optional(DoubleNear(300, 1e-6)));
+}
+
 TEST(PowerMeter, GivesNothingForAStillOrFailingCounter) {
   EXPECT_FALSE(metered_watts(100, 1, 0));
   detail::PowerMeter meter(0.1);

@@ -40,7 +40,8 @@ class LoadWatch : Pinned {
       if (!stop.stop_requested()) {
         meter_.add(seconds_since(start), joules);
       }
-      has_enough_ = meter_.has_failed() || meter_.seconds() >= 0.9 * wanted_seconds_;
+      has_enough_ = meter_.has_failed() ||
+                    (meter_.is_well_timed() && meter_.seconds() >= 0.9 * wanted_seconds_);
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
   }

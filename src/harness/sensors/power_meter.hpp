@@ -20,11 +20,17 @@ class PowerMeter {
   [[nodiscard]] double seconds() const;
   [[nodiscard]] std::optional<double> watts() const;
 
+  /// False while a step that was seen late would weigh much in `seconds`.
+  [[nodiscard]] bool is_well_timed() const;
+
  private:
   struct Reading {
     double seconds = 0;
     double joules = 0;
   };
+
+  [[nodiscard]] double seen_seconds() const;
+  [[nodiscard]] std::optional<double> ticked_seconds() const;
 
   double tick_seconds_;
   bool has_failed_ = false;

@@ -89,9 +89,9 @@ INLINE void pass(const Job* job, local Complex* tile, const uint radix, const ui
     const uint row = goes_across ? index / WIDTH : index % span;
 #pragma unroll
     for (uint leg = 0; leg < radix; ++leg) {
-      Complex value = from == GLOBAL
-                          ? load(job, min(first_column + column, job->columns - 1), row + leg * span)
-                          : tile[place(column, row, leg * span)];
+      Complex value =
+          from == GLOBAL ? load(job, min(first_column + column, job->columns - 1), row + leg * span)
+                         : tile[place(column, row, leg * span)];
       if (from == FILTERED) {
         value = filtered(job, value, first_column + column, row + leg * span);
       }
