@@ -16,13 +16,6 @@ using detail::Result;
 using testing::HasSubstr;
 using testing::Pair;
 
-std::vector<Result> run_classic(const std::string& arguments, const char* device) {
-  const Outcome outcome =
-      run_program(fmt::format("run {} -d {} --samples 1 --no-store --json -", arguments, device));
-  EXPECT_EQ(outcome.status, 0) << outcome.errors;
-  return outcome.results();
-}
-
 /// Of each implementation that is not verified.
 std::map<std::string, std::string> reasons_against(const std::vector<Result>& results) {
   std::map<std::string, std::string> reasons;
@@ -39,7 +32,7 @@ INSTANTIATE_TEST_SUITE_P(On, Md5Suite, every_back_end(), back_end_name);
 
 TEST_P(Md5Suite, ChecksEqualAndMixedLengths) {
   const auto results =
-      run_classic("md5 -a length=0,1000 -a lengths=equal,mixed -a bytes=2100000", GetParam());
+      results_of_run("md5 -a length=0,1000 -a lengths=equal,mixed -a bytes=2100000", GetParam());
   EXPECT_THAT(reasons_against(results), testing::IsEmpty());
   EXPECT_EQ(std::ranges::count(results, "peakline", &Result::implementation), 4);
 }
@@ -47,7 +40,7 @@ TEST_P(Md5Suite, ChecksEqualAndMixedLengths) {
 // The sizes end at a key, inside a row, at a row, and just past a chunk.
 TEST_P(Md5Suite, FindsTheFirstKeyAndTheLastInRaggedSpaces) {
   const auto results =
-      run_classic("md5.search -a keys=1,69,2310,17921 -a planted_at=0,0.5,1", GetParam());
+      results_of_run("md5.search -a keys=1,69,2310,17921 -a planted_at=0,0.5,1", GetParam());
   EXPECT_THAT(reasons_against(results), testing::IsEmpty());
   std::vector<double> planted;
   planted.reserve(results.size());
@@ -59,7 +52,7 @@ TEST_P(Md5Suite, FindsTheFirstKeyAndTheLastInRaggedSpaces) {
 }
 
 TEST_P(Md5Suite, FindsARandomKeyWithAndWithoutShortcuts) {
-  const auto results = run_classic("md5.search -a keys=20011 -a hash=partial,whole", GetParam());
+  const auto results = results_of_run("md5.search -a keys=20011 -a hash=partial,whole", GetParam());
   EXPECT_EQ(results.size(), 2U);
   EXPECT_THAT(reasons_against(results), testing::IsEmpty());
 }
@@ -71,7 +64,7 @@ TEST_P(Md5Suite, FindsAKeyWhoseFifthByteIsNotZero) {
   }
 #endif
   const auto results =
-      run_classic("md5.search --quick -a keys=24100000 -a planted_at=0.999", GetParam());
+      results_of_run("md5.search --quick -a keys=24100000 -a planted_at=0.999", GetParam());
   ASSERT_EQ(results.size(), 1U);
   EXPECT_TRUE(results[0].verified) << results[0].reason;
   EXPECT_EQ(counter(results[0], "keys_tried"), 24'100'000);
@@ -79,9 +72,9 @@ TEST_P(Md5Suite, FindsAKeyWhoseFifthByteIsNotZero) {
 
 TEST(Md5Checks, NoticeOneWrongBitAndOneSkippedKey) {
   EXPECT_THAT(
-      reasons_against(run_classic("md5 md5.search -a length=32 -a bytes=3200 -a keys=3000" +
-                                      load("test_modules/md5_faults.so"),
-                                  "cpu")),
+      reasons_against(results_of_run("md5 md5.search -a length=32 -a bytes=3200 -a keys=3000" +
+                                         load("test_modules/md5_faults.so"),
+                                     "cpu")),
       testing::ElementsAre(Pair("counts_a_skipped_key", HasSubstr("chunk 0 has the checksum")),
                            Pair("finds_another_key", HasSubstr("was not found")),
                            Pair("flips_a_bit", HasSubstr("digest 99 is ")),
@@ -94,7 +87,7 @@ INSTANTIATE_TEST_SUITE_P(On, JuliaSuite, every_back_end(), back_end_name);
 TEST_P(JuliaSuite, DrawsRaggedTilesAndSavesThePicture) {
   const TemporaryFolder folder;
   const std::string path = folder / "julia.png";
-  const auto results = run_classic(
+  const auto results = results_of_run(
       "julia -a width=163 -a height=91 -a output=device,host -a picture=" + path, GetParam());
   EXPECT_EQ(results.size(), 2U);
   EXPECT_THAT(reasons_against(results), testing::IsEmpty());
@@ -113,8 +106,8 @@ TEST_P(JuliaSuite, DrawsRaggedTilesAndSavesThePicture) {
 }
 
 TEST(JuliaChecks, NoticeAChangedScene) {
-  const auto results =
-      run_classic("julia -a width=96 -a height=54" + load("test_modules/julia_faults.so"), "cpu");
+  const auto results = results_of_run(
+      "julia -a width=96 -a height=54" + load("test_modules/julia_faults.so"), "cpu");
   EXPECT_EQ(results.size(), 5U);
   EXPECT_THAT(reasons_against(results),
               testing::ElementsAre(Pair("has_no_shadows", HasSubstr("differ from the reference")),

@@ -14,18 +14,11 @@ using detail::Result;
 using testing::HasSubstr;
 using testing::Pair;
 
-std::vector<Result> run_sorts(const std::string& arguments, const char* device) {
-  const Outcome outcome =
-      run_program(fmt::format("run {} -d {} --samples 1 --no-store --json -", arguments, device));
-  EXPECT_EQ(outcome.status, 0) << outcome.errors;
-  return outcome.results();
-}
-
 using SortSuite = OnDevice;
 INSTANTIATE_TEST_SUITE_P(On, SortSuite, every_back_end(), back_end_name);
 
 TEST_P(SortSuite, ChecksEveryInputBesideThePeers) {
-  const auto results = run_sorts(
+  const auto results = results_of_run(
       "sort sort_pairs top_k -a type=u32 -a elements=5003 -a k=50 -a rows=3 -a sorted=0,1 "
       "-a input=uniform,low_entropy,few_unique,sorted,reversed,equal,normal",
       GetParam());
@@ -38,10 +31,10 @@ TEST_P(SortSuite, ChecksEveryInputBesideThePeers) {
 
 TEST(SortChecks, NoticeOneWrongElement) {
   std::map<std::string, std::string> reasons;
-  for (const Result& result :
-       run_sorts("sort sort_pairs top_k -a type=u32 -a elements=5000 -a k=50 -a input=few_unique" +
-                     load("test_modules/sort_faults.so"),
-                 "cpu")) {
+  for (const Result& result : results_of_run(
+           "sort sort_pairs top_k -a type=u32 -a elements=5000 -a k=50 -a input=few_unique" +
+               load("test_modules/sort_faults.so"),
+           "cpu")) {
     if (!result.verified) {
       reasons[result.implementation] = result.reason;
     }

@@ -17,10 +17,7 @@ class Suite : public OnDevice {
  protected:
   /// Every result must be checked and right, or skipped for what the device lacks.
   static std::vector<Result> run_checked(const std::string& arguments) {
-    const Outcome outcome = run_program(
-        fmt::format("run {} -d {} --samples 1 --no-store --json -", arguments, GetParam()));
-    EXPECT_EQ(outcome.status, 0) << outcome.errors;
-    std::vector<Result> results = outcome.results();
+    std::vector<Result> results = results_of_run(arguments, GetParam());
     std::erase_if(results, [](const Result& result) {
       return result.reason.find(" offers no f") != std::string::npos;
     });

@@ -1,6 +1,7 @@
 #include "support/program.hpp"
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -73,6 +74,13 @@ fs::path built_file(const std::string& name) {
 
 std::string load(const std::string& module) {
   return fmt::format(" --load '{}' ", built_file(module).string());
+}
+
+std::vector<detail::Result> results_of_run(const std::string& arguments, const char* device) {
+  const Outcome outcome =
+      run_program(fmt::format("run {} -d {} --samples 1 --no-store --json -", arguments, device));
+  EXPECT_EQ(outcome.status, 0) << outcome.errors;
+  return outcome.results();
 }
 
 }  // namespace peakline::test

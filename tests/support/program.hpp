@@ -40,6 +40,10 @@ struct Outcome {
 /// Runs `PREFIX peakline ARGUMENTS` in the shell, with the program that lies beside the tests.
 [[nodiscard]] Outcome run_program(const std::string& arguments, const std::string& prefix = "");
 
+/// One sample of each case that `peakline run ARGUMENTS` has on the device. It must exit with 0.
+[[nodiscard]] std::vector<detail::Result> results_of_run(const std::string& arguments,
+                                                         const char* device);
+
 /// The same for any program, by its absolute path or one from the tests' own folder.
 [[nodiscard]] Outcome run_other_program(const std::filesystem::path& program,
                                         const std::string& arguments,
