@@ -3,6 +3,8 @@ project(peakline VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "How close to the device's limit does this code run, and is anything faster?")
 
 set(PEAKLINE_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
+set(PEAKLINE_VULKAN AUTO CACHE STRING
+    "Build the Vulkan back end: AUTO (if its headers and glslang are found), ON or OFF")
 option(PEAKLINE_INSTALL "Build and install the program and the suite" ${PROJECT_IS_TOP_LEVEL})
 option(PEAKLINE_PEERS "Build the peers: CUB, Embree and the rest" ${PROJECT_IS_TOP_LEVEL})
 option(PEAKLINE_PYTHON "Build the Python package's extension" OFF)
@@ -18,6 +20,7 @@ include(cmake/Compilers.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Unity.cmake)
+include(cmake/Vulkan.cmake)
 
 # A project that includes this one gets only what it links.
 if(NOT PEAKLINE_INSTALL AND NOT PROJECT_IS_TOP_LEVEL)

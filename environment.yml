@@ -21,6 +21,10 @@ dependencies:
   - ocl-icd-system # finds the machine's own OpenCL drivers
   - opencl-headers
   - pugixml
+  # The Vulkan back end.
+  - glslang
+  - libvulkan-headers
+  - libvulkan-loader
   # Matrix products for LU, and the peers.
   - libopenblas
   - embree

@@ -39,7 +39,7 @@ add_library(peakline::main ALIAS peakline_main)
 target_link_libraries(peakline_main PUBLIC peakline_harness PRIVATE peakline_commands)
 
 foreach(folder IN ITEMS support runtime tuning kernels geometry/model geometry/queries geometry/render
-                        results harness cluster report cli)
+                        geometry/vulkan results harness cluster report cli)
   include(${folder}/sources.cmake)
 endforeach()
 

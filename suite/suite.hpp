@@ -22,6 +22,13 @@ inline constexpr bool has_cuda = false;
   return {Backend::cpu, Backend::opencl};
 }
 
+/// Vulkan offers `fire` and `occluded` alone. A build without it has no such device to run on.
+[[nodiscard]] inline std::vector<Backend> firing_backends() {
+  std::vector<Backend> backends = built_backends();
+  backends.push_back(Backend::vulkan);
+  return backends;
+}
+
 void register_fma(Registry& registry);
 void register_bandwidth(Registry& registry);
 void register_launch(Registry& registry);

@@ -130,6 +130,13 @@ if(PEAKLINE_HAS_CUDA)
   target_link_libraries(peakline_tests PRIVATE CUDA::cudart_static)
   add_dependencies(peakline_tests moving_average)
 endif()
+if(PEAKLINE_HAS_VULKAN)
+  target_sources(peakline_tests PRIVATE
+    vulkan/vulkan_device_test.cpp
+    vulkan/vulkan_program_test.cpp
+    vulkan/vulkan_queries_test.cpp)
+  target_link_libraries(peakline_tests PRIVATE peakline_vulkan)
+endif()
 
 peakline_embed(peakline_tests store_version_1 results/store_version_1.sql)
 peakline_embed(peakline_tests tuning_version_1 tuning/tuning_version_1.json)

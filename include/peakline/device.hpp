@@ -12,9 +12,9 @@ namespace detail {
 class DeviceImpl;
 }
 
-enum class Backend : std::uint8_t { cpu, cuda, opencl };
+enum class Backend : std::uint8_t { cpu, cuda, opencl, vulkan };
 
-/// "cpu", "cuda" or "opencl": the first part of a device id.
+/// "cpu", "cuda", "opencl" or "vulkan": the first part of a device id.
 [[nodiscard]] std::string_view name_of(Backend backend);
 
 /// What the hardware could do at its boost clock. Zero means unknown.
@@ -25,11 +25,14 @@ struct RatedPeaks {
   double f64_flops = 0;
 };
 
+/// Whether a device has hardware that traverses trees and tests triangles.
+enum class RayCores : std::uint8_t { unknown, no, yes };
+
 /// What a device says of itself. An empty string or a zero means unknown.
 struct DeviceInfo {
-  std::string id;  ///< "cpu", "cuda:N" or "opencl:N"
+  std::string id;  ///< "cpu", "cuda:N", "opencl:N" or "vulkan:N"
   Backend backend = Backend::cpu;
-  bool is_cpu = false;  ///< true of an OpenCL device that is a CPU too
+  bool is_cpu = false;  ///< true of an OpenCL or Vulkan device that is a CPU too
   std::string name;
   std::string architecture;  ///< "sm_90", or the CPU's vector instruction set
   std::string driver;
@@ -44,12 +47,15 @@ struct DeviceInfo {
   bool has_f16 = false;
   bool has_f64 = false;
   RatedPeaks rated;
+  RayCores has_ray_cores = RayCores::unknown;
+  unsigned ray_cores = 0;
 };
 
 /// A handle to a device. Copies are cheap and stay valid until the process ends.
 class Device {
  public:
-  /// Opens "cpu", "cuda:N" or "opencl:N". Throws InvalidArgument, saying why, if it is absent.
+  /// Opens "cpu", "cuda:N", "opencl:N" or "vulkan:N". Throws InvalidArgument, saying why, if it is
+  /// absent.
   explicit Device(std::string_view id);
   explicit Device(detail::DeviceImpl& impl) : impl_(&impl) {}
 

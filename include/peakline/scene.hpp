@@ -2,7 +2,8 @@
 
 // Ray queries. They are watertight: a line that passes through an edge or a vertex crosses exactly
 // one of the triangles that meet there, or a pair that cancel. Of hits at one distance the lowest
-// triangle wins, so every back end gives the same bits.
+// triangle wins, so every back end gives the same bits. The exception is f32 on Vulkan, which uses
+// the device's own triangle test.
 
 #include <cstddef>
 #include <cstdint>
@@ -41,6 +42,7 @@ struct RayOptions {
 class Scene {
  public:
   /// Builds the trees on the CPU's threads and, for another device, copies them there.
+  /// A Vulkan device builds its own, for `fire` and `occluded` alone.
   /// Throws Unsupported if the device has no f64.
   explicit Scene(Model model, const Device& device = Device("cpu"));
 

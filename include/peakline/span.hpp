@@ -8,7 +8,8 @@ namespace peakline {
 
 namespace detail {
 
-/// A range of device memory in bytes. `handle` is a pointer, or a `cl_mem` on OpenCL.
+/// A range of device memory in bytes. `handle` is a pointer, a `cl_mem` on OpenCL, or the back
+/// end's own record of the memory on Vulkan.
 struct Bytes {
   Backend backend = Backend::cpu;
   void* handle = nullptr;
@@ -36,7 +37,7 @@ class Span {
   [[nodiscard]] std::size_t size_bytes() const { return bytes_.size; }
   [[nodiscard]] bool empty() const { return bytes_.size == 0; }
 
-  /// The first element's address. Throws InvalidArgument on OpenCL, which has no pointers.
+  /// The first element's address. Throws InvalidArgument on OpenCL and Vulkan.
   [[nodiscard]] T* data() const { return static_cast<T*>(detail::address_of(bytes_)); }
 
   /// Throws InvalidArgument if the range is not inside this one.

@@ -30,7 +30,7 @@ class Stream {
 
   [[nodiscard]] Device device() const;
 
-  /// The `cudaStream_t` or `cl_command_queue`; null on the CPU.
+  /// The `cudaStream_t` or `cl_command_queue`; null on the CPU and on Vulkan.
   [[nodiscard]] void* native() const;
 
   /// Waits for all queued work, and throws DeviceError if any of it faulted.

@@ -48,7 +48,7 @@ void add_case_choice(Command run, RunOptions& options) {
   Selection& selection = options.selection;
   add_benchmark_choice(run, selection.patterns, options.modules);
   run.texts("-d,--device", options.devices, "ID",
-            "cpu, cuda:N or opencl:N; the default is every device");
+            "cpu, cuda:N, opencl:N or vulkan:N; the default is every device");
   run.texts("-a,--axis", selection.axes, "NAME=VALUES",
             "Such as type=i32,f64 or 'elements[pow2]=[16:28:4]'");
   run.texts("--impl", selection.implementations, "NAME", "Run only this implementation");

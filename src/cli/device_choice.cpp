@@ -24,11 +24,15 @@ std::vector<DeviceRecord> choose_devices(const RunOptions& options, Console& con
         options.in_process
             ? find_device_records(backend)
             : find_devices_in_worker(backend, std::max(options.timeout, default_timeout));
+    // Vulkan is for ray-tracing hardware. Unasked, its absence is no news, nor is software in its
+    // place worth the time.
+    const bool wants_gpu = backend == Backend::vulkan && options.devices.empty();
     std::vector<std::string> present;
     bool is_present = false;
     for (const DeviceRecord& device : found.devices) {
       present.push_back(device.id);
-      const bool is_named = name == device.id || name == name_of(backend);
+      const bool is_named =
+          name == device.id || (name == name_of(backend) && !(wants_gpu && device.kind == "cpu"));
       is_present = is_present || is_named;
       if (is_named && std::ranges::count(chosen, device.id, &DeviceRecord::id) == 0) {
         chosen.push_back(device);
@@ -37,7 +41,7 @@ std::vector<DeviceRecord> choose_devices(const RunOptions& options, Console& con
     if (!is_present && !options.devices.empty()) {
       throw_absent_device(name, present, found.why_none);
     }
-    if (!is_present) {
+    if (!is_present && !wants_gpu) {
       console.notice(fmt::format("no {} device: {}", name, found.why_none));
     }
   }

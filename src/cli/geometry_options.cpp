@@ -11,7 +11,7 @@ void add_model_file(Command command, const char* name, std::string& path) {
 
 void add_model_and_device(Command command, std::string& model, std::string& device) {
   add_model_file(command, "model", model);
-  command.text("-d,--device", device, "ID", "cpu (the default), cuda:N or opencl:N");
+  command.text("-d,--device", device, "ID", "cpu (the default), cuda:N, opencl:N or vulkan:N");
 }
 
 void add_trace(Command trace) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <peakline/buffer.hpp>
 #include <peakline/copy.hpp>
 #include <peakline/scene.hpp>
@@ -34,18 +35,31 @@ class HostQueries {
   }
 
   [[nodiscard]] std::vector<std::int32_t> volumes_at(const std::vector<Ray>& rays) {
-    return answer<std::int32_t>(rays,
-                                [&](auto in, auto out) { find_volume(stream_, scene_, in, out); });
+    HostQueries& on = for_points();
+    return on.answer<std::int32_t>(
+        rays, [&](auto in, auto out) { find_volume(on.stream_, on.scene_, in, out); });
   }
 
   [[nodiscard]] std::vector<double> clearances(const std::vector<std::int32_t>& volumes,
                                                const std::vector<Vec3>& points) {
-    const auto ids = staged(volumes);
-    return answer<double>(points,
-                          [&](auto in, auto out) { closest(stream_, scene_, ids, in, out); });
+    HostQueries& on = for_points();
+    const auto ids = on.staged(volumes);
+    return on.answer<double>(
+        points, [&](auto in, auto out) { closest(on.stream_, on.scene_, ids, in, out); });
   }
 
  private:
+  /// Vulkan only fires rays, so the CPU answers for it where points are.
+  HostQueries& for_points() {
+    if (stream_.device().backend() != Backend::vulkan) {
+      return *this;
+    }
+    if (!on_cpu_) {
+      on_cpu_ = std::make_unique<HostQueries>(model(), Device("cpu"));
+    }
+    return *on_cpu_;
+  }
+
   template <class T>
   Buffer<T> staged(const std::vector<T>& values) {
     Buffer<T> buffer(stream_.device(), values.size());
@@ -63,6 +77,7 @@ class HostQueries {
 
   Scene scene_;
   Stream stream_;
+  std::unique_ptr<HostQueries> on_cpu_;
 };
 
 }  // namespace peakline::detail

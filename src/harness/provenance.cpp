@@ -53,6 +53,7 @@ Fields describe_system() {
 
 DeviceRecord describe_device(const DeviceInfo& device) {
   const auto whole = [](auto number) { return static_cast<std::int64_t>(number); };
+  constexpr std::array answers{"", "no", "yes"};
   DeviceRecord record;
   record.id = device.id;
   record.name = device.name;
@@ -62,6 +63,8 @@ DeviceRecord describe_device(const DeviceInfo& device) {
       {"uuid", device.uuid},
       {"architecture", device.architecture},
       {"compute_units", whole(device.compute_units)},
+      {"has_ray_cores", answers.at(static_cast<std::size_t>(device.has_ray_cores))},
+      {"ray_cores", whole(device.ray_cores)},
       {"memory_bytes", whole(device.memory_bytes)},
       {"cache_bytes", whole(device.cache_bytes)},
       {"boost_clock_hz", whole(device.boost_clock_hz)},

@@ -124,6 +124,18 @@ std::vector<std::string> worded(const DeviceRecord& device,
   return parts;
 }
 
+/// Empty where it is unknown.
+std::string ray_cores_of(const DeviceRecord& device) {
+  if (const Value* count = find(device.facts, "ray_cores")) {
+    return to_text(*count) + " ray-tracing cores";
+  }
+  const Value* has = find(device.facts, "has_ray_cores");
+  if (has == nullptr) {
+    return "";
+  }
+  return *has == Value("yes") ? "ray-tracing cores" : "no ray-tracing cores";
+}
+
 }  // namespace
 
 std::vector<std::string> describe(const DeviceRecord& device) {
@@ -132,12 +144,14 @@ std::vector<std::string> describe(const DeviceRecord& device) {
           ? Wording{"compute_units",
                     [](double n) { return fmt::format("{} thread{}", n, n == 1 ? "" : "s"); }}
           : Wording{"compute_units", [](double n) { return fmt::format("{} compute units", n); }};
-  const auto facts =
-      worded(device, {{"architecture", nullptr},
-                      units,
-                      {"memory_bytes", format_bytes},
-                      {"cache_bytes", [](double n) { return format_bytes(n) + " cache"; }},
-                      {"driver", nullptr}});
+  auto facts = worded(device, {{"architecture", nullptr},
+                               units,
+                               {"memory_bytes", format_bytes},
+                               {"cache_bytes", [](double n) { return format_bytes(n) + " cache"; }},
+                               {"driver", nullptr}});
+  if (std::string cores = ray_cores_of(device); !cores.empty()) {
+    facts.push_back(std::move(cores));
+  }
   const auto rated = worded(
       device, {{"rated_bytes_per_second", [](double n) { return format_rate(n, "B/s"); }},
                {"rated_f32_flops", [](double n) { return "f32 " + format_rate(n, "FLOP/s"); }},

@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <peakline/error.hpp>
 
+#include "runtime/backend.hpp"
+
 namespace peakline::detail {
 namespace {
 
-/// OpenCL offsets can be compared only within one buffer; addresses always.
+/// Offsets can be compared only within one buffer; addresses always.
 bool comparable(const Bytes& a, const Bytes& b) {
-  return a.backend != Backend::opencl || a.handle == b.handle;
+  return has_pointers(a.backend) || a.handle == b.handle;
 }
 
 std::uintptr_t start(const Bytes& bytes) {
@@ -24,7 +26,21 @@ bool overlap(const Bytes& a, const Bytes& b) {
 
 }  // namespace
 
+void require_kernels(std::string_view call, const Device& device) {
+  if (device.backend() == Backend::vulkan) {
+    throw Unsupported(fmt::format(
+        "{}: {} offers only copies and the ray queries fire and occluded; use cpu, cuda:N or "
+        "opencl:N",
+        call, device.info().id));
+  }
+}
+
 void require_on_stream(std::string_view call, const Stream& stream, const Bytes& bytes) {
+  require_kernels(call, stream.device());
+  require_reachable(call, stream, bytes);
+}
+
+void require_reachable(std::string_view call, const Stream& stream, const Bytes& bytes) {
   if (bytes.size == 0) {
     return;
   }

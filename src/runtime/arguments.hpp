@@ -8,7 +8,14 @@
 
 namespace peakline::detail {
 
+/// Throws Unsupported on a Vulkan stream, which has none of the kernels.
+void require_kernels(std::string_view call, const Device& device);
+
+/// For a kernel's span: `require_kernels`, then `require_reachable`.
 void require_on_stream(std::string_view call, const Stream& stream, const Bytes& bytes);
+
+/// For a span of a call that every back end has.
+void require_reachable(std::string_view call, const Stream& stream, const Bytes& bytes);
 void require_same_size(std::string_view call, std::size_t input_bytes, std::size_t output_bytes);
 void require_apart(std::string_view call, const Bytes& input, const Bytes& output);
 void require_same_or_apart(std::string_view call, const Bytes& input, const Bytes& output);

@@ -20,7 +20,13 @@ class Stream;
 
 namespace peakline::detail {
 
-inline constexpr std::array all_backends{Backend::cpu, Backend::cuda, Backend::opencl};
+inline constexpr std::array all_backends{Backend::cpu, Backend::cuda, Backend::opencl,
+                                         Backend::vulkan};
+
+/// Whether a span's handle is a pointer. If not, offsets mean something only within one buffer.
+[[nodiscard]] constexpr bool has_pointers(Backend backend) {
+  return backend == Backend::cpu || backend == Backend::cuda;
+}
 
 class StreamImpl;
 class Timeline;
@@ -152,6 +158,7 @@ struct Driver {
 [[nodiscard]] Driver cpu_driver();
 [[nodiscard]] Driver cuda_driver();
 [[nodiscard]] Driver opencl_driver();
+[[nodiscard]] Driver vulkan_driver();
 
 /// `count * element_size`. Throws OutOfMemory if the device has no buffer so large.
 [[nodiscard]] std::size_t bytes_that_fit(const DeviceInfo& device, std::size_t count,

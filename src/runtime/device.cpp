@@ -20,6 +20,12 @@ detail::Driver driver_of(Backend backend) {
   if (backend == Backend::cpu) {
     return detail::cpu_driver();
   }
+  if (backend == Backend::vulkan) {
+    if constexpr (detail::built_with_vulkan) {
+      return detail::vulkan_driver();
+    }
+    throw Unsupported("this build has no Vulkan support: it needs the Vulkan headers and glslang");
+  }
   if constexpr (detail::built_with_cuda) {
     return detail::cuda_driver();
   }

@@ -11,8 +11,8 @@
 namespace peakline {
 
 std::string_view name_of(Backend backend) {
-  constexpr std::array<std::string_view, detail::all_backends.size()> names{"cpu", "cuda",
-                                                                            "opencl"};
+  constexpr std::array<std::string_view, detail::all_backends.size()> names{"cpu", "cuda", "opencl",
+                                                                            "vulkan"};
   return names.at(static_cast<std::size_t>(backend));
 }
 
@@ -25,8 +25,8 @@ Backend backend_of_id(std::string_view id) {
       return backend;
     }
   }
-  throw InvalidArgument(fmt::format("'{}' is no device id (cpu, cuda:N or opencl:N){}", id,
-                                    suggestion(id, {"cpu", "cuda:0", "opencl:0"})));
+  throw InvalidArgument(fmt::format("'{}' is no device id (cpu, cuda:N, opencl:N or vulkan:N){}",
+                                    id, suggestion(id, {"cpu", "cuda:0", "opencl:0", "vulkan:0"})));
 }
 
 void throw_absent_device(std::string_view id, const std::vector<std::string>& present,

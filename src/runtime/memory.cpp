@@ -21,6 +21,9 @@ void* address_of(const Bytes& bytes) {
   if (bytes.backend == Backend::opencl) {
     throw InvalidArgument("an OpenCL span has no address; pass the span itself to a kernel");
   }
+  if (bytes.backend == Backend::vulkan) {
+    throw InvalidArgument("a Vulkan span has no address; use upload and download");
+  }
   return static_cast<std::byte*>(bytes.handle) + bytes.offset;
 }
 
@@ -47,7 +50,7 @@ Allocation allocate(const Device& device, std::size_t count, std::size_t element
 }
 
 void upload(Stream& stream, std::span<const std::byte> from, const Bytes& to) {
-  require_on_stream("upload", stream, to);
+  require_reachable("upload", stream, to);
   require_same_size("upload", from.size(), to.size);
   if (to.size != 0) {
     stream.impl().upload(from.data(), to);
@@ -55,7 +58,7 @@ void upload(Stream& stream, std::span<const std::byte> from, const Bytes& to) {
 }
 
 void download(Stream& stream, const Bytes& from, std::span<std::byte> to) {
-  require_on_stream("download", stream, from);
+  require_reachable("download", stream, from);
   require_same_size("download", from.size, to.size());
   if (from.size != 0) {
     stream.impl().download(from, to.data());
@@ -63,8 +66,8 @@ void download(Stream& stream, const Bytes& from, std::span<std::byte> to) {
 }
 
 void copy(Stream& stream, const Bytes& from, const Bytes& to) {
-  require_on_stream("copy", stream, from);
-  require_on_stream("copy", stream, to);
+  require_reachable("copy", stream, from);
+  require_reachable("copy", stream, to);
   require_same_size("copy", from.size, to.size);
   require_apart("copy", from, to);
   if (to.size != 0) {
@@ -73,7 +76,7 @@ void copy(Stream& stream, const Bytes& from, const Bytes& to) {
 }
 
 void fill(Stream& stream, const Bytes& to, std::uint8_t value) {
-  require_on_stream("fill_bytes", stream, to);
+  require_reachable("fill_bytes", stream, to);
   if (to.size != 0) {
     stream.impl().fill(to, value);
   }

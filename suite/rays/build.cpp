@@ -92,7 +92,7 @@ void register_ray_build(Registry& registry) {
       .axis(model_axis()
                 .defaults(Effort::quick, {"tokamak:0.05"})
                 .defaults(Effort::full, {"tokamak:0.1", "tokamak"}));
-  for (const Backend backend : built_backends()) {
+  for (const Backend backend : firing_backends()) {
     registry.implement<RayBuild>(ours(backend), build);
   }
 }

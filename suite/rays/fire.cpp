@@ -77,6 +77,9 @@ Mismatch RayFire::check(Stream& stream) const {
   if (Mismatch mismatch = check_all(stream)) {
     return mismatch;
   }
+  if (precision == Precision::f32 && setup_->device().backend == Backend::vulkan) {
+    count_errors_against_f64(stream);
+  }
   const Sample sample(rays.size(), boundary_.size(), setup_->effort());
   const std::vector<Ray> asked = sample.fetch(stream, rays);
   const std::vector<Hit> answered = sample.fetch(stream, hits);
@@ -123,6 +126,32 @@ Mismatch RayFire::check_all(Stream& stream) const {
   return std::nullopt;
 }
 
+/// Vulkan's f32 test is the driver's own, so what it costs in accuracy is measured on every ray.
+void RayFire::count_errors_against_f64(Stream& stream) const {
+  constexpr std::size_t piece = std::size_t{1} << 21U;
+  const Scene scene = scene_of(*setup_);
+  const Buffer<Hit> reference(stream.device(), std::min(piece, rays.size()));
+  std::vector<Hit> exact(reference.size());
+  std::vector<Hit> rough(reference.size());
+  std::int64_t strays = 0;
+  double worst = 0;
+  for (std::size_t first = 0; first < rays.size(); first += piece) {
+    const std::size_t count = std::min(piece, rays.size() - first);
+    fire(stream, scene, volume, rays.subspan(first, count), reference.subspan(0, count));
+    download(stream, reference.subspan(0, count), std::span(exact).first(count));
+    download(stream, hits.subspan(first, count), std::span(rough).first(count));
+    for (std::size_t i = 0; i < count; ++i) {
+      if (rough[i].triangle != exact[i].triangle) {
+        strays += rough[i].triangle != no_triangle ? 1 : 0;
+      } else if (rough[i].triangle != no_triangle) {
+        worst = std::max(worst, std::abs(rough[i].distance - exact[i].distance));
+      }
+    }
+  }
+  setup_->counter("worst_distance_error", worst);
+  setup_->counter("other_triangle", strays);
+}
+
 void register_ray_fire(Registry& registry) {
   registry.benchmark<RayFire>("ray.fire")
       .summary("Where each of many isotropic rays leaves a volume")
@@ -136,7 +165,7 @@ void register_ray_fire(Registry& registry) {
       .axis(Axis::choices("source", {"point", "volume"}))
       .axis(Axis::strings("origin", {"180:250:-27"}).identified_by(respelled_point))
       .axis(Axis::choices("precision", {"f64", "f32"}));
-  for (const Backend backend : built_backends()) {
+  for (const Backend backend : firing_backends()) {
     registry.prepare<RayFire>(ours(backend), [](RayFire& job, Case& setup) {
       return [&job, scene = scene_of(setup)](Stream& stream) {
         fire(stream, scene, job.volume, job.rays, job.hits, {.precision = job.precision});

@@ -25,6 +25,7 @@ struct RayFire {
   [[nodiscard]] Span<const Ray> rays_from_point() const;
   [[nodiscard]] Span<const Ray> rays_from_volume() const;
   [[nodiscard]] Mismatch check_all(Stream& stream) const;
+  void count_errors_against_f64(Stream& stream) const;
 
   Case* setup_;
   Boundary boundary_;

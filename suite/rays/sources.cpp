@@ -48,9 +48,12 @@ void spread_through_volume(const Case& setup, const Box& box, std::size_t count,
   constexpr std::size_t largest_batch = std::size_t{1} << 20U;
   constexpr std::size_t most_tries_a_point = 10'000;
   constexpr Vec3 any_direction{0.36, 0.48, 0.8};
-  const Scene scene = scene_of(setup);
+  // Vulkan has no `contains`, and the CPU finds the same points.
+  const Scene scene = setup.device().backend == Backend::vulkan
+                          ? Scene(named_model(setup.text("model")))
+                          : scene_of(setup);
   const std::int32_t volume = volume_of(setup);
-  Stream& stream = setup.stream();
+  Stream stream(scene.device());
 
   const std::size_t batch = std::clamp<std::size_t>(count / 2, 1024, largest_batch);
   const Buffer<Ray> candidates(stream.device(), batch);

@@ -58,7 +58,7 @@ void expect_answers(const Outcome& outcome, const std::vector<DagmcAnswer>& answ
 }
 
 class TraceOn : public OnScene {};
-INSTANTIATE_TEST_SUITE_P(On, TraceOn, every_back_end(), back_end_name);
+INSTANTIATE_TEST_SUITE_P(On, TraceOn, every_device(), back_end_name);
 
 TEST_P(TraceOn, AnswersEachRowInTheVolumeThatItNamesOrStartsIn) {
   const Outcome outcome = Workplace().trace(
@@ -86,7 +86,10 @@ TEST_P(TraceOn, GivesDagmcsAnswersWithAndWithoutTheVolumeColumn) {
     const std::string command = fmt::format("trace '{}' -d {} --rays ", path->string(), GetParam());
     const std::vector<DagmcAnswer> answers = read_answers(rays);
     expect_answers(run_program(fmt::format("{}'{}'", command, rays)), answers);
-    expect_answers(run_program(command + "-", fmt::format("cut -d, -f2- '{}' |", rays)), answers);
+    // The CPU finds the volumes for Vulkan, and lavapipe takes seconds to build a large scene.
+    if (device().backend() != Backend::vulkan) {
+      expect_answers(run_program(command + "-", fmt::format("cut -d, -f2- '{}' |", rays)), answers);
+    }
   }
 }
 

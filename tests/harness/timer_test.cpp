@@ -27,7 +27,7 @@ class Timer : public OnDevice {
     return timing;
   }
 };
-INSTANTIATE_TEST_SUITE_P(On, Timer, every_back_end(), back_end_name);
+INSTANTIATE_TEST_SUITE_P(On, Timer, every_device(), back_end_name);
 
 TEST_P(Timer, CoversTheDevicesWork) {
   const Buffer<char> buffer(device(), std::size_t{64} << 20U);
@@ -38,7 +38,8 @@ TEST_P(Timer, CoversTheDevicesWork) {
 }
 
 using HeldStream = Timer;
-INSTANTIATE_TEST_SUITE_P(On, HeldStream, testing::Values("cuda:0", "opencl:0"), back_end_name);
+INSTANTIATE_TEST_SUITE_P(On, HeldStream, testing::Values("cuda:0", "opencl:0", "vulkan:0"),
+                         back_end_name);
 
 TEST_P(HeldStream, HidesTheTimeThatTheHostTakesToQueue) {
   const Buffer<int> buffer(device(), 4);
@@ -55,6 +56,9 @@ TEST_P(HeldStream, IsLetGoWhenTheCallWaitsForIt) {
 }
 
 TEST_P(HeldStream, DoesNotBlockALibraryCallEvenWhileItsScratchGrows) {
+  if (device().backend() == Backend::vulkan) {
+    GTEST_SKIP() << "its calls take no scratch memory";
+  }
   const Buffer<int> ones = on_device(std::vector<int>(std::size_t{1} << 23U, 1));
   const Buffer<int> sums(device(), ones.size());
   const Buffer<int> total(device(), 1);

@@ -8,7 +8,7 @@ namespace {
 
 using Memory = OnDevice;
 using testing::ElementsAre;
-INSTANTIATE_TEST_SUITE_P(On, Memory, every_back_end(), back_end_name);
+INSTANTIATE_TEST_SUITE_P(On, Memory, every_device(), back_end_name);
 
 TEST_P(Memory, SurvivesTheRoundTrip) {
   for (const std::size_t count : {0U, 1U, 1'000'003U}) {

@@ -53,6 +53,9 @@ class OnDevice : public testing::TestWithParam<const char*> {
 
 inline auto every_back_end() { return testing::Values("cpu", "cuda:0", "opencl:0"); }
 
+/// For what Vulkan offers too.
+inline auto every_device() { return testing::Values("cpu", "cuda:0", "opencl:0", "vulkan:0"); }
+
 inline std::string back_end_name(const testing::TestParamInfo<const char*>& info) {
   const std::string id = info.param;
   return id.substr(0, id.find(':'));

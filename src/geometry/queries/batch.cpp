@@ -35,6 +35,9 @@ void require_as_many_each(std::string_view name, std::string_view what, std::siz
 
 void require_sound(std::string_view name, const Stream& stream, const Scene& scene,
                    const BatchCall& call) {
+  if (call.query != rays::query_fire && call.query != rays::query_occluded) {
+    require_kernels(name, stream.device());
+  }
   if (&stream.device().impl() != &scene.device().impl()) {
     throw InvalidArgument(
         fmt::format("{}: the stream is on {} and the scene on {}; build it for stream.device()",
@@ -43,12 +46,12 @@ void require_sound(std::string_view name, const Stream& stream, const Scene& sce
   const BatchOptions& options = call.options;
   for (const Bytes& input : {call.inputs.bytes(), call.volume.each.bytes(), options.limits.bytes(),
                              options.history.bytes()}) {
-    require_on_stream(name, stream, input);
+    require_reachable(name, stream, input);
     require_apart(name, input, call.answers);
     require_apart(name, input, call.segments.bytes());
   }
-  require_on_stream(name, stream, call.answers);
-  require_on_stream(name, stream, call.segments.bytes());
+  require_reachable(name, stream, call.answers);
+  require_reachable(name, stream, call.segments.bytes());
   if (call.volume.has_each) {
     require_one_each(name, "volumes", call.volume.each.size(), call.count);
   } else if (call.volume.all != complement && !scene.model().has_volume(call.volume.all)) {
@@ -83,6 +86,10 @@ void submit(std::string_view name, int query, Stream& stream, const Scene& scene
     answer_cpu(scene.data(), call);
   } else if (stream.device().backend() == Backend::opencl) {
     answer_opencl(stream, scene.data(), call);
+  } else if (stream.device().backend() == Backend::vulkan) {
+    if constexpr (built_with_vulkan) {
+      answer_vulkan(stream, scene.data(), call);
+    }
   } else if constexpr (built_with_cuda) {
     answer_cuda(stream, scene.data(), call);
   }

@@ -67,6 +67,7 @@ void visit_query(int query, Precision precision, const Visitor& visitor) {
 void answer_cpu(const SceneData& scene, const BatchCall& call);
 void answer_cuda(Stream& stream, const SceneData& scene, const BatchCall& call);
 void answer_opencl(Stream& stream, const SceneData& scene, const BatchCall& call);
+void answer_vulkan(Stream& stream, const SceneData& scene, const BatchCall& call);
 
 /// The first query of `batch`, on this thread.
 void answer_one_cpu(const SceneData& scene, int query, Precision precision,

@@ -9,6 +9,7 @@
 
 #include "geometry/queries/scene_data.hpp"
 #include "geometry/queries/trees.hpp"
+#include "runtime/build.hpp"
 
 namespace peakline {
 namespace detail {
@@ -138,9 +139,9 @@ void require_supported(const Mesh& mesh, const DeviceInfo& device) {
   }
 }
 
-std::shared_ptr<const SceneData> build_scene(Model model, const Device& device) {
-  const Mesh& mesh = model.mesh();
-  require_supported(mesh, device.info());
+/// For a scene that has its frame.
+void build_own_trees(SceneData& scene) {
+  const Mesh& mesh = scene.model.mesh();
   std::vector<rays::Row> volumes{{complement, 0, 0}};
   for (const Volume& volume : mesh.volumes) {
     volumes.push_back({volume.id, static_cast<std::int32_t>(volumes.size()), 0});
@@ -150,31 +151,37 @@ std::shared_ptr<const SceneData> build_scene(Model model, const Device& device) 
   for (const Surface& surface : mesh.surfaces) {
     surfaces.push_back({surface.id, surface.forward_volume, surface.reverse_volume});
   }
-  SceneView view{};
+  SceneView& view = scene.view;
   view.volume_count = static_cast<std::uint32_t>(volumes.size());
   view.surface_count = static_cast<std::uint32_t>(surfaces.size());
   view.root_of_triangles = view.volume_count;
   view.root_of_volumes = view.volume_count + 1;
-  set_frame(mesh, view);
   Facets facets = make_facets(mesh, view);
   std::vector<rays::Node> nodes = build_trees(make_leaves(mesh, facets, volumes));
 
-  Stream stream(device);
-  auto scene =
-      std::make_shared<SceneData>(SceneData{.model = std::move(model),
-                                            .device = device,
-                                            .nodes = move_to_device(stream, nodes),
-                                            .facets_f64 = move_to_device(stream, facets.f64),
-                                            .facets_f32 = move_to_device(stream, facets.f32),
-                                            .volumes = move_to_device(stream, volumes),
-                                            .surfaces = move_to_device(stream, surfaces),
-                                            .view = view});
-  if (device.backend() != Backend::opencl) {
-    scene->view.nodes = scene->nodes.data();
-    scene->view.facets_f64 = scene->facets_f64.data();
-    scene->view.facets_f32 = scene->facets_f32.data();
-    scene->view.volumes = scene->volumes.data();
-    scene->view.surfaces = scene->surfaces.data();
+  Stream stream(scene.device);
+  scene.nodes = move_to_device(stream, nodes);
+  scene.facets_f64 = move_to_device(stream, facets.f64);
+  scene.facets_f32 = move_to_device(stream, facets.f32);
+  scene.volumes = move_to_device(stream, volumes);
+  scene.surfaces = move_to_device(stream, surfaces);
+  if (scene.device.backend() != Backend::opencl) {
+    view.nodes = scene.nodes.data();
+    view.facets_f64 = scene.facets_f64.data();
+    view.facets_f32 = scene.facets_f32.data();
+    view.volumes = scene.volumes.data();
+    view.surfaces = scene.surfaces.data();
+  }
+}
+
+std::shared_ptr<const SceneData> build_scene(Model model, const Device& device) {
+  require_supported(model.mesh(), device.info());
+  auto scene = std::make_shared<SceneData>(std::move(model), device);
+  set_frame(scene->model.mesh(), scene->view);
+  if (device.backend() != Backend::vulkan) {
+    build_own_trees(*scene);
+  } else if constexpr (built_with_vulkan) {
+    build_vulkan_trees(*scene);
   }
   return scene;
 }
@@ -191,7 +198,7 @@ Device Scene::device() const { return data_->device; }
 std::size_t Scene::size_bytes() const {
   return data_->nodes.size_bytes() + data_->facets_f64.size_bytes() +
          data_->facets_f32.size_bytes() + data_->volumes.size_bytes() +
-         data_->surfaces.size_bytes();
+         data_->surfaces.size_bytes() + data_->vulkan_bytes;
 }
 
 }  // namespace peakline

@@ -6,6 +6,10 @@
 
 namespace peakline::detail {
 
+namespace vulkan {
+struct Trees;
+}
+
 /// The host's name for `Facet` of rays/triangle.inl.
 template <class Real>
 struct StoredFacet {
@@ -21,7 +25,16 @@ struct SceneData {
   Buffer<StoredFacet<float>> facets_f32;
   Buffer<rays::Row> volumes;
   Buffer<rays::Row> surfaces;
-  rays::SceneView view;  ///< its pointers are null on OpenCL
+  rays::SceneView view{};  ///< its pointers are null on OpenCL and Vulkan
+
+  /// On Vulkan these stand in for all the buffers.
+  std::shared_ptr<const vulkan::Trees> vulkan_trees;
+  std::size_t vulkan_bytes = 0;
+
+  SceneData(Model of, const Device& on) : model(std::move(of)), device(on) {}
 };
+
+/// For a scene that has its frame.
+void build_vulkan_trees(SceneData& scene);
 
 }  // namespace peakline::detail

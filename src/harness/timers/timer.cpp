@@ -13,6 +13,11 @@ std::unique_ptr<Timer> make_timer(const Device& device) {
       return make_cuda_timer(device);
     }
   }
+  if constexpr (built_with_vulkan) {
+    if (device.backend() == Backend::vulkan) {
+      return make_vulkan_timer(device);
+    }
+  }
   return device.backend() == Backend::opencl ? make_opencl_timer(device) : make_cpu_timer(device);
 }
 

@@ -52,6 +52,7 @@ class Timer : Pinned {
 [[nodiscard]] std::unique_ptr<Timer> make_cpu_timer(const Device& device);
 [[nodiscard]] std::unique_ptr<Timer> make_cuda_timer(const Device& device);
 [[nodiscard]] std::unique_ptr<Timer> make_opencl_timer(const Device& device);
+[[nodiscard]] std::unique_ptr<Timer> make_vulkan_timer(const Device& device);
 
 /// How much a flush touches: a whole number of MiB, twice the cache.
 [[nodiscard]] std::size_t flush_bytes(const DeviceInfo& device);

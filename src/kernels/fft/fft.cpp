@@ -37,6 +37,7 @@ void require_whole_words(const Bytes& bytes, std::size_t element_size) {
 
 std::shared_ptr<const FftEngine> plan_fft(const Device& device, ElementType type,
                                           std::size_t length) {
+  require_kernels("fft", device);
   if (length == 0 || length > longest_fft) {
     throw InvalidArgument(
         fmt::format("fft: the length must be from 1 to {}, not {}", longest_fft, length));

@@ -11,7 +11,7 @@ namespace {
 
 /// The same for every span that starts at one byte, however the caller made it.
 Place key_of(const Bytes& block) {
-  if (block.backend == Backend::opencl) {
+  if (!has_pointers(block.backend)) {
     return {block.handle, block.offset};
   }
   return {nullptr, std::bit_cast<std::uintptr_t>(block.handle) + block.offset};
