@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <utility>
 
 #include "runtime/vulkan/device.hpp"
@@ -11,8 +10,8 @@ namespace peakline::test {
 class Vulkan : public OnScene {
  protected:
   void TearDown() override {
-    if (usual_) {
-      abilities() = *usual_;
+    if (usual_.block_bytes != 0) {
+      abilities() = usual_;
     }
   }
 
@@ -26,7 +25,7 @@ class Vulkan : public OnScene {
     return detail::vulkan::VulkanDevice::of(device()).abilities();
   }
 
-  std::optional<detail::vulkan::Abilities> usual_;
+  detail::vulkan::Abilities usual_{};
 };
 
 }  // namespace peakline::test

@@ -43,6 +43,18 @@ TEST_P(VulkanStreams, ShareAnAllocator) {
   pool->deallocate(other, second);
 }
 
+TEST_P(VulkanStreams, RefuseMemoryOfAnotherVulkanDevice) {
+  using detail::vulkan::VulkanDevice;
+  static auto& twin = *new VulkanDevice(device().info(), VulkanDevice::of(device()).physical());
+  const Buffer<Ray> foreign(Device(twin), 1);
+  const auto hits = poisoned<Hit>(1);
+  const std::string cause = "but a span views memory of vulkan:0";
+  expect_error<InvalidArgument>([&] { return download(stream(), foreign); }, cause);
+  expect_error<InvalidArgument>([&] { fire(stream(), scene_of(cube(5)), 1, foreign, hits); },
+                                cause);
+  EXPECT_EQ(download(stream(), hits).front().triangle, 0xA5A5A5A5);
+}
+
 TEST_P(VulkanStreams, RefuseEveryOtherCallByName) {
   const auto in = on_device<float>({1, 2, 3, 4});
   const auto out = poisoned<float>(4);

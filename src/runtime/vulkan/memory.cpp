@@ -76,7 +76,7 @@ Block make_block(const VulkanDevice& device, std::size_t bytes, Side side) {
 }
 
 Memory::Memory(const VulkanDevice& device, std::size_t bytes, std::size_t block_bytes)
-    : block_bytes_(block_bytes) {
+    : device_(&device), block_bytes_(block_bytes) {
   for (std::size_t done = 0; done < bytes; done += block_bytes) {
     blocks_.push_back(make_block(device, std::min(block_bytes, bytes - done), Side::device));
   }

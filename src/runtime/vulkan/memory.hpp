@@ -36,9 +36,11 @@ class Memory : public std::enable_shared_from_this<Memory> {
     return *static_cast<const Memory*>(bytes.handle);
   }
 
+  [[nodiscard]] const VulkanDevice& device() const { return *device_; }
   [[nodiscard]] Spot at(std::size_t offset) const;
 
  private:
+  const VulkanDevice* device_;
   std::size_t block_bytes_;
   std::vector<Block> blocks_;
 };

@@ -1,5 +1,7 @@
 #include "runtime/vulkan/stream.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -115,9 +117,15 @@ bool VulkanStream::release() {
 }
 
 void VulkanStream::keep(const Bytes& used) {
-  if (used.size != 0) {
-    keep(Memory::of(used).shared_from_this());
+  if (used.size == 0) {
+    return;
   }
+  const Memory& memory = Memory::of(used);
+  if (&memory.device() != &vulkan_device()) {
+    throw InvalidArgument(fmt::format("the stream is on {}, but a span views memory of {}",
+                                      device().info().id, memory.device().info().id));
+  }
+  keep(memory.shared_from_this());
 }
 
 void VulkanStream::synchronize() {
@@ -139,6 +147,7 @@ const Block& VulkanStream::staging_for(std::size_t bytes) {
 }
 
 void VulkanStream::upload(const void* from, const Bytes& to) {
+  keep(to);
   const Block& staging = staging_for(to.size);
   for_each_part(to, staging.size, [&](const Spot& spot, std::size_t done, std::size_t size) {
     std::memcpy(staging.mapped, static_cast<const std::byte*>(from) + done, size);
@@ -149,6 +158,7 @@ void VulkanStream::upload(const void* from, const Bytes& to) {
 }
 
 void VulkanStream::download(const Bytes& from, void* to) {
+  keep(from);
   const Block& staging = staging_for(from.size);
   for_each_part(from, staging.size, [&](const Spot& spot, std::size_t done, std::size_t size) {
     record([&](VkCommandBuffer commands) {

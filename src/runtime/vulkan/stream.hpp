@@ -34,6 +34,8 @@ class VulkanStream final : public StreamImpl {
 
   /// Keeps something alive until the commands that are recorded next, or now, have run.
   void keep(std::shared_ptr<const void> used) { open_.used.push_back(std::move(used)); }
+
+  /// Throws InvalidArgument for memory of another device.
   void keep(const Bytes& used);
 
   /// Gathers commands without submitting them, until `release` or the next wait.
