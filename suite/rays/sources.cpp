@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <memory>
 #include <numbers>
 
 #include "rays/models.hpp"
@@ -18,6 +19,34 @@ double uniform(std::size_t index, Draw draw) {
 }
 
 constexpr double full_turn = 2 * std::numbers::pi;
+
+/// 1 for each ray that starts in the volume.
+using InsideTest = std::function<std::vector<std::uint8_t>(Stream&)>;
+
+InsideTest by_containment(const Scene& scene, std::int32_t volume, Span<const Ray> rays) {
+  const auto answers = std::make_shared<Buffer<std::uint8_t>>(scene.device(), rays.size());
+  return [=](Stream& stream) {
+    contains(stream, scene, volume, rays, *answers);
+    return download<std::uint8_t>(stream, *answers);
+  };
+}
+
+/// For Vulkan, which only fires: a ray from inside a closed volume leaves it before it enters.
+InsideTest by_first_crossing(const Scene& scene, std::int32_t volume, Span<const Ray> rays) {
+  const std::size_t count = rays.size();
+  const auto hits = std::make_shared<Buffer<Hit>>(scene.device(), 2 * count);
+  return [=, found = std::vector<Hit>(2 * count)](Stream& stream) mutable {
+    fire(stream, scene, volume, rays, hits->subspan(0, count));
+    fire(stream, scene, volume, rays, hits->subspan(count, count), {Orientation::entering});
+    download<Hit>(stream, *hits, found);
+    std::vector<std::uint8_t> answers(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const bool leaves = found[i].triangle != no_triangle;
+      answers[i] = leaves && found[i].distance <= found[count + i].distance ? 1 : 0;
+    }
+    return answers;
+  };
+}
 
 }  // namespace
 
@@ -48,16 +77,15 @@ void spread_through_volume(const Case& setup, const Box& box, std::size_t count,
   constexpr std::size_t largest_batch = std::size_t{1} << 20U;
   constexpr std::size_t most_tries_a_point = 10'000;
   constexpr Vec3 any_direction{0.36, 0.48, 0.8};
-  // Vulkan has no `contains`, and the CPU finds the same points.
-  const Scene scene = setup.device().backend == Backend::vulkan
-                          ? Scene(named_model(setup.text("model")))
-                          : scene_of(setup);
+  const Scene scene = scene_of(setup);
   const std::int32_t volume = volume_of(setup);
-  Stream stream(scene.device());
+  Stream& stream = setup.stream();
 
   const std::size_t batch = std::clamp<std::size_t>(count / 2, 1024, largest_batch);
   const Buffer<Ray> candidates(stream.device(), batch);
-  const Buffer<std::uint8_t> answers(stream.device(), batch);
+  const InsideTest test = setup.device().backend == Backend::vulkan
+                              ? by_first_crossing(scene, volume, candidates)
+                              : by_containment(scene, volume, candidates);
   std::vector<Ray> staging;
   std::vector<Vec3> kept(batch);
   for (std::size_t tried = 0, done = 0; done < count; tried += batch) {
@@ -68,8 +96,7 @@ void spread_through_volume(const Case& setup, const Box& box, std::size_t count,
     upload_each<Ray>(stream, candidates, staging, [&](std::size_t i) {
       return Ray{.origin = point_in(box, tried + i), .direction = any_direction};
     });
-    contains(stream, scene, volume, candidates, answers);
-    const std::vector<std::uint8_t> is_inside = download<std::uint8_t>(stream, answers);
+    const std::vector<std::uint8_t> is_inside = test(stream);
     std::size_t found = 0;
     for (std::size_t i = 0; i < batch; ++i) {
       kept[found] = staging[i].origin;
