@@ -52,8 +52,8 @@ struct Seven {
             .bytes_read = 1000,
             .bytes_written = job == "write" ? 1000.0 : 0.0,
             .flops = job == "compute" || job == "matrix" ? 1e6 : 0.0,
-            .suits_matrix_units = job == "matrix",
-            .overhead_seconds = job == "overhead" ? 0x1p-12 : 0.0};
+            .overhead_seconds = job == "overhead" ? 0x1p-12 : 0.0,
+            .suits_matrix_units = job == "matrix"};
   }
 
   [[nodiscard]] Mismatch check(Stream& stream) const {

@@ -24,8 +24,8 @@ struct Work {
   double bytes_written = 0;
   double flops = 0;
   std::string flop_type = "f32";    ///< the `peak.fma` type that limits them
-  bool suits_matrix_units = false;  ///< so `peak.gemm` limits them, where it is higher
   double overhead_seconds = 0;      ///< a measured fixed cost, taken off every sample
+  bool suits_matrix_units = false;  ///< so `peak.gemm` limits the flops, where it is higher
 };
 
 /// One benchmark with one value for each axis, on one device. It owns the memory that it gives out,
