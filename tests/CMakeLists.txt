@@ -115,6 +115,10 @@ peakline_unite(fft_trials)
 target_link_libraries(peakline_tests PRIVATE fft_trials)
 # Test code need not be fast, and unoptimised it compiles in half the time.
 target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+# The tests' own arithmetic is not under test, and UBSan's checks of it are slow to compile.
+if(PEAKLINE_SANITIZE MATCHES undefined)
+  target_compile_options(peakline_tests PRIVATE -fno-sanitize=undefined)
+endif()
 # The reference sorts millions of keys.
 set_source_files_properties(support/sort_trials.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(lu/trials.cpp ../suite/lu/residual.cpp PROPERTIES COMPILE_OPTIONS -O1)
