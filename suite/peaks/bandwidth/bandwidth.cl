@@ -35,10 +35,11 @@ uint sum_of_lanes(Words vector) {
 
 #if GROUP_SIZE == 1
 
-// One core needs several streams to fill the memory's queues.
+// One core needs several streams to fill the memory's queues. They are fetched only a little ahead:
+// a lead of 4 KiB costs a Zen 3 core 10 to 20%.
 kernel void sum_tiles(global const Words* input, ulong input_first, global uint* sums,
                       ulong sums_first, ulong count) {
-  enum { rows = TILE_WORDS / WIDTH, lead = 4096 / sizeof(Words) };
+  enum { rows = TILE_WORDS / WIDTH, lead = 512 / sizeof(Words) };
   const ulong first_tile = get_group_id(0) * TILES;
   const ulong left = count - first_tile * rows;
   input += input_first / WIDTH + first_tile * rows;
