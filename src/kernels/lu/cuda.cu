@@ -15,11 +15,6 @@ View<T> view_of(const Bytes& bytes, std::size_t leading, std::size_t columns) {
 }
 
 template <class T>
-Chain chain_on(const CudaStream& stream) {
-  return {stream.handle(), stream.traits(), factor_tall_panel<T>};
-}
-
-template <class T>
 void factor(CudaStream& stream, const LuCall& call, const CudaLuShape& shape) {
   const auto n = static_cast<unsigned>(call.shape.n);
   const Panel<T> whole{.view = view_of<T>(call.matrices, call.shape.leading, n),
@@ -29,9 +24,7 @@ void factor(CudaStream& stream, const LuCall& call, const CudaLuShape& shape) {
                        .n = n,
                        .origin = 0,
                        .columns = n};
-  Factorisation<T>(chain_on<T>(stream), whole, shape, [&](std::size_t bytes) {
-    return stream.scratch(bytes);
-  }).run();
+  Factorisation<T>(stream, whole, shape).run();
 }
 
 /// Band by band: the swaps, then forwards through L, then backwards through U.
@@ -40,7 +33,7 @@ void solve(const CudaStream& stream, const LuSolveCall& call) {
   if (call.sides_shape.count > std::numeric_limits<std::int32_t>::max()) {
     throw Unsupported("lu_solve: on CUDA a matrix has fewer than 2^31 right sides; split them");
   }
-  const Chain chain = chain_on<T>(stream);
+  const Chain chain(stream.handle(), stream.traits());
   const std::size_t batch = call.shape.batch;
   const auto n = static_cast<unsigned>(call.shape.n);
   const Columns sides{0, static_cast<unsigned>(call.sides_shape.count)};

@@ -5,12 +5,9 @@
 
 #include <cuda_runtime.h>
 
-#include <cstddef>
 #include <cstdint>
-#include <limits>
-#include <peakline/cuda/runtime.cuh>
 
-#include "runtime/cuda/stream.hpp"
+#include "runtime/cuda/launcher.hpp"
 
 namespace peakline::detail::lu_kernels {
 
@@ -39,86 +36,28 @@ __device__ inline void end_turn([[maybe_unused]] Turn turn) {
 #endif
 }
 
-struct Grid {
-  std::size_t blocks = 1;
-  std::size_t threads = 0;
-  std::size_t shared_bytes = 0;
-  std::size_t cluster_blocks = 1;
-  bool runs_at_once = false;  ///< its blocks wait for each other
-};
-
 class Chain {
  public:
-  /// `kernel` is any of those that will be launched.
-  template <class Kernel>
-  Chain(cudaStream_t stream, const CudaTraits& gpu, Kernel* kernel) : stream_(stream), gpu_(gpu) {
-    cudaFuncAttributes attributes{};
-    cu::check(cudaFuncGetAttributes(&attributes, kernel), "lu");
-    has_sm_90_code_ = attributes.ptxVersion >= 90;
-  }
+  Chain(cudaStream_t stream, const CudaTraits& gpu) : stream_(stream), gpu_(gpu) {}
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] const CudaTraits& gpu() const { return gpu_; }
+  [[nodiscard]] Chain on(cudaStream_t stream) const { return {stream, gpu_}; }
 
-  [[nodiscard]] Chain on(cudaStream_t stream) const {
-    Chain other = *this;
-    other.stream_ = stream;
-    return other;
+  template <class... Argument>
+  [[nodiscard]] CudaLauncher<Argument...> launcher(void (*kernel)(Argument...)) const {
+    return {"lu", gpu_, kernel};
   }
 
   template <class... Argument>
-  void launch(void (*kernel)(Argument...), const Grid& grid, const Argument&... arguments) const {
-    cudaLaunchAttribute attributes[2]{};
-    const cudaLaunchConfig_t config = configure(grid, attributes);
-    cu::check(cudaLaunchKernelEx(&config, kernel, arguments...), "lu");
-  }
-
-  /// Whether the GPU, or this process's share of it, has room for such a cluster.
-  template <class Kernel>
-  [[nodiscard]] bool fits_cluster(Kernel* kernel, const Grid& grid) const {
-    if (!has_sm_90_code_) {
-      return false;
-    }
-    cu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
-              "lu");
-    cudaLaunchAttribute attributes[2]{};
-    const cudaLaunchConfig_t config = configure(grid, attributes);
-    int clusters = 0;
-    if (cudaOccupancyMaxActiveClusters(&clusters, kernel, &config) != cudaSuccess) {
-      static_cast<void>(cudaGetLastError());  // the size is refused, which is an answer
-    }
-    return clusters > 0;
+  void launch(void (*kernel)(Argument...), CudaGrid grid, const Argument&... arguments) const {
+    grid.start = grid.start == GridStart::in_order ? GridStart::early : grid.start;
+    launcher(kernel).launch(stream_, grid, arguments...);
   }
 
  private:
-  [[nodiscard]] cudaLaunchConfig_t configure(const Grid& grid,
-                                             cudaLaunchAttribute (&attributes)[2]) const {
-    if (grid.blocks > std::numeric_limits<int>::max()) {
-      throw Unsupported("lu: the batch is too large for one call on CUDA; split it");
-    }
-    unsigned count = 0;
-    if (grid.runs_at_once) {
-      attributes[count].id = cudaLaunchAttributeCooperative;
-      attributes[count++].val.cooperative = 1;
-    } else if (has_sm_90_code_) {
-      attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
-      attributes[count++].val.programmaticStreamSerializationAllowed = 1;
-    }
-    if (grid.cluster_blocks > 1) {
-      attributes[count].id = cudaLaunchAttributeClusterDimension;
-      attributes[count++].val.clusterDim = {static_cast<unsigned>(grid.cluster_blocks), 1, 1};
-    }
-    return {.gridDim = dim3(static_cast<unsigned>(grid.blocks)),
-            .blockDim = dim3(static_cast<unsigned>(grid.threads)),
-            .dynamicSmemBytes = grid.shared_bytes,
-            .stream = stream_,
-            .attrs = attributes,
-            .numAttrs = count};
-  }
-
   cudaStream_t stream_;
   CudaTraits gpu_;
-  bool has_sm_90_code_ = false;  ///< a new GPU can be running code compiled for an old one
 };
 
 }  // namespace peakline::detail::lu_kernels

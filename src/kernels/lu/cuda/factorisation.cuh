@@ -17,13 +17,12 @@ template <class T>
 class Factorisation {
  public:
   /// `whole` has all the columns.
-  Factorisation(const Chain& chain, const Panel<T>& whole, const CudaLuShape& shape,
-                const PanelLauncher<T>::Scratch& scratch)
-      : chain_(chain),
+  Factorisation(CudaStream& stream, const Panel<T>& whole, const CudaLuShape& shape)
+      : chain_(stream.handle(), stream.traits()),
         whole_(whole),
-        panels_(chain, shape, whole.n, scratch),
+        panels_(stream, shape, whole.n),
         flat_bytes_(shape.flat_bytes),
-        looks_ahead_(whole.batch * whole.n <= std::size_t{chain.gpu().multiprocessors} * 256) {}
+        looks_ahead_(whole.batch * whole.n <= std::size_t{chain_.gpu().multiprocessors} * 256) {}
 
   void run() {
     if (looks_ahead_ && group_from(0).count < whole_.n) {
@@ -73,7 +72,7 @@ class Factorisation {
     for (unsigned done = 0; done < group.count; done += panel_columns) {
       const Columns panel = group.part(done, panel_columns);
       const Columns right{panel.end(), group.end() - panel.end()};
-      panels_.launch(chain.stream(), whole_.of_columns(panel.first, panel.count));
+      panels_.launch(chain, whole_.of_columns(panel.first, panel.count));
       if (looks_ahead_) {
         subtract(chain, last, right, Turn::beside);
       }

@@ -179,11 +179,6 @@ void launch_tiles(const Chain& chain, const Product<T>& product, std::size_t bat
       product.a.is_aligned() && product.b.is_aligned() && product.c.is_aligned();
   const auto kernel =
       is_aligned ? subtract_product<Shape, Pack<T>::size, T> : subtract_product<Shape, 1, T>;
-  if constexpr (Shape::shared_bytes > 48 << 10U) {
-    cu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                   int{Shape::shared_bytes}),
-              "lu");
-  }
   const Tiling tiling{.down = static_cast<unsigned>(divide_up(product.rows, Shape::rows)),
                       .across = static_cast<unsigned>(divide_up(product.columns, Shape::columns))};
   chain.launch(kernel,
