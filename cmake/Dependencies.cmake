@@ -9,7 +9,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(SQLite3 REQUIRED)
+find_package(SQLite3 3.12 REQUIRED)
 if(NOT TARGET SQLite3::SQLite3) # its name from CMake 4.3 on
   add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
 endif()
@@ -17,7 +17,7 @@ pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(stb IMPORTED_TARGET stb) # for pictures alone, and conda-forge lacks it
 
 # The shared HDF5 brings 20 MiB of curl and TLS, so the static one is taken where there is one.
-pkg_check_modules(hdf5 REQUIRED IMPORTED_TARGET hdf5)
+pkg_check_modules(hdf5 REQUIRED IMPORTED_TARGET hdf5>=1.10.7)
 find_library(PEAKLINE_STATIC_HDF5 libhdf5.a PATHS ${hdf5_LIBRARY_DIRS} NO_DEFAULT_PATH)
 add_library(peakline_hdf5 INTERFACE)
 if(PEAKLINE_STATIC_HDF5)

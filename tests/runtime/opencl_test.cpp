@@ -24,6 +24,13 @@ TEST_P(OpenCl, PassesASpanAsItsBufferAndFirstIndex) {
                             "too many arguments");
 }
 
+TEST(OpenClVersion, OneBefore12IsRefused) {
+  expect_error<Unsupported>([] { detail::require_opencl_1_2("opencl:1", "OpenCL 1.1 Mesa 22"); },
+                            "opencl:1 offers OpenCL 1.1 Mesa 22");
+  EXPECT_NO_THROW(detail::require_opencl_1_2("opencl:0", "OpenCL 1.2 pocl"));
+  EXPECT_NO_THROW(detail::require_opencl_1_2("opencl:0", "OpenCL 3.0 CUDA"));
+}
+
 TEST_P(OpenCl, ShowsTheCompilersComplaint) {
   expect_error<InvalidArgument>(
       [&] {

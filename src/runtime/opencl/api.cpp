@@ -14,6 +14,7 @@ const char* meaning_of(cl_int status) {
     case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "the device is out of memory";
     case CL_OUT_OF_RESOURCES: return "the device is out of resources, or a kernel faulted";
     case CL_OUT_OF_HOST_MEMORY: return "the host is out of memory";
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: return "earlier work on the queue failed";
     case CL_INVALID_VALUE: return "a value or a range is invalid";
     case CL_INVALID_CONTEXT: return "the objects belong to different contexts";
     case CL_INVALID_COMMAND_QUEUE: return "the queue is invalid, or a kernel faulted";
@@ -41,6 +42,12 @@ void check_cl(cl_int status, const char* action) {
     throw OutOfMemory(message);
   }
   throw DeviceError(message);
+}
+
+void require_opencl_1_2(const std::string& device, const std::string& version) {
+  if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
+    throw Unsupported(fmt::format("{} offers {}; it needs OpenCL 1.2 or later", device, version));
+  }
 }
 
 }  // namespace peakline::detail

@@ -13,6 +13,9 @@ namespace peakline::detail {
 /// Throws a failed status as one of Peakline's exceptions. `action` says what was being done.
 void check_cl(cl_int status, const char* action);
 
+/// Takes CL_DEVICE_VERSION. An older driver has null pointers for functions that streams call.
+void require_opencl_1_2(const std::string& device, const std::string& version);
+
 template <auto release>
 struct ClRelease {
   void operator()(auto* handle) const { release(handle); }

@@ -56,7 +56,10 @@ std::vector<cl_device_id> device_ids() {
 }
 
 void describe_nvidia(cl_device_id device, DeviceInfo& info) {
-  info.uuid = nvidia_uuid(property<std::array<unsigned char, 16>>(device, device_uuid));
+  using Uuid = std::array<unsigned char, 16>;
+  if (const auto uuid = property<Uuid>(device, device_uuid); uuid != Uuid{}) {
+    info.uuid = nvidia_uuid(uuid);
+  }
   unsigned bus_bits = 0;
   if (const auto nvml = NvmlDevice::find(info.uuid)) {
     info.boost_clock_hz = std::max(info.boost_clock_hz, nvml->boost_clock_hz());
@@ -119,9 +122,13 @@ std::vector<DeviceInfo> find_all() {
 
 std::unique_ptr<DeviceImpl> open_one(const DeviceInfo& info, std::size_t index) {
   cl_device_id id = device_ids().at(index);
-  return std::make_unique<OpenClDevice>(info, id,
-                                        ClContext(create_cl("creating a context", clCreateContext,
-                                                            nullptr, 1U, &id, nullptr, nullptr)));
+  require_opencl_1_2(info.id, property<std::string>(id, CL_DEVICE_VERSION));
+  // Without this the choice of platform is the loader's.
+  const std::array<cl_context_properties, 3> platform{
+      CL_CONTEXT_PLATFORM, property<cl_context_properties>(id, CL_DEVICE_PLATFORM), 0};
+  ClContext context(
+      create_cl("creating a context", clCreateContext, platform.data(), 1U, &id, nullptr, nullptr));
+  return std::make_unique<OpenClDevice>(info, id, std::move(context));
 }
 
 }  // namespace
