@@ -57,6 +57,8 @@ if(TARGET peakline_mpi)
 endif()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${PEAKLINE_MODULE_FOLDER}/
         DESTINATION ${PEAKLINE_MODULE_FOLDER} COMPONENT runtime FILES_MATCHING PATTERN "*.missing")
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/results/ DESTINATION ${PEAKLINE_REFERENCE_FOLDER}
+        COMPONENT runtime)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/peakline COMPONENT runtime)
 
 set(package lib/cmake/peakline)

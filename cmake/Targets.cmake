@@ -5,6 +5,12 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(PEAKLINE_MODULE_FOLDER lib/peakline)
 
+# The published runs are the program's reference runs.
+set(PEAKLINE_REFERENCE_FOLDER ${PEAKLINE_MODULE_FOLDER}/references)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${PEAKLINE_MODULE_FOLDER})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/results ${PROJECT_BINARY_DIR}/${PEAKLINE_REFERENCE_FOLDER}
+     SYMBOLIC)
+
 # peakline_add_module(NAME FOLDER SOURCES...): benchmarks or peers in FOLDER/NAME.so.
 function(peakline_add_module name folder)
   add_library(${name}_module MODULE ${ARGN})

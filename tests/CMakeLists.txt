@@ -29,6 +29,7 @@ add_executable(peakline_tests
   cli/model_test.cpp
   cli/peaks_test.cpp
   cli/ray_suite_test.cpp
+  cli/reference_test.cpp
   cli/render_test.cpp
   cli/sort_suite_test.cpp
   cli/streaming_suite_test.cpp
@@ -77,6 +78,7 @@ add_executable(peakline_tests
   report/command_test.cpp
   report/document_test.cpp
   report/report_test.cpp
+  results/anonymous_test.cpp
   results/compare_test.cpp
   results/formats_test.cpp
   results/import_test.cpp

@@ -97,7 +97,8 @@ void add_method(Command run, RunOptions& options) {
 }
 
 void add_acceptance(Command run, RunOptions& options) {
-  run.text("--expect", options.expect, "RUN", "Pass or fail each device against this run");
+  run.text("--expect", options.expect, "RUN",
+           "Pass or fail each device against this run, such as reference:h100-cuda");
   run.text(
       "--tolerance", [&](const std::string& text) { options.tolerance_percent = percent_in(text); },
       "PERCENT", "How much slower than --expect, or than its like, a device may be (default 10)");

@@ -23,6 +23,7 @@ struct ExportOptions {
   std::vector<std::string> runs;
   std::string format;
   std::string output = "-";
+  bool is_anonymous = false;
 };
 
 [[nodiscard]] int import_command(const ImportOptions& options, Console& console);

@@ -20,12 +20,14 @@ void add_exchange_commands(Command program) {
 
   const Command out = program.add_command("export", "Write runs for people or for other tools");
   ExportOptions& exporting = out.calls(export_command);
-  out.texts("runs", exporting.runs, "RUN", "A number, a label, an id, last, last~N or a file")
+  out.texts("runs", exporting.runs, "RUN",
+            "A number, a label, an id, last, last~N, reference:NAME or a file")
       .required();
   out.text("--format", exporting.format, "FORMAT",
            "The default follows FILE's extension, or is json")
       .one_of({"json", "csv", "md", "nvbench", "gbench", "phoronix"});
   out.text("-o,--output", exporting.output, "FILE", "The default is standard output");
+  out.flag("--anonymous", exporting.is_anonymous, "Leave out host names, UUIDs and local paths");
   out.store(exporting.store);
 }
 

@@ -8,6 +8,7 @@
 #include "cli/exchange_commands.hpp"
 #include "cli/output_file.hpp"
 #include "cli/outputs.hpp"
+#include "results/anonymous.hpp"
 #include "results/formats/csv.hpp"
 #include "results/formats/formats.hpp"
 #include "results/formats/json.hpp"
@@ -87,6 +88,9 @@ int export_command(const ExportOptions& options, Console& console) {
     for (ResolvedRun& resolved : resolve_runs(store, name)) {
       if (resolved.number == 0) {
         require_distinct(options.output, name);
+      }
+      if (options.is_anonymous) {
+        make_anonymous(resolved.run);
       }
       runs.push_back(std::move(resolved.run));
     }

@@ -10,6 +10,7 @@
 #include "cli/output_file.hpp"
 #include "report/document/writers.hpp"
 #include "report/report.hpp"
+#include "results/store/references.hpp"
 #include "results/store/resolve.hpp"
 #include "support/text.hpp"
 
@@ -82,7 +83,7 @@ report::Baseline choose_baseline(const ReportOptions& options, const Store& stor
     return *found;
   }
   std::error_code unknown;
-  if (!store.find(name) && !std::filesystem::exists(name, unknown)) {
+  if (!names_a_reference(name) && !store.find(name) && !std::filesystem::exists(name, unknown)) {
     return baseline_by_part(name, runs);
   }
   require_distinct(options.output, name);

@@ -8,7 +8,7 @@ void add_report_command(Command program) {
       program.add_command("report", "Write a report on runs, in HTML or Markdown");
   ReportOptions& options = report.calls(report_command);
   report.texts("runs", options.runs, "RUN",
-               "A number, label, last, last~N or result file; none means the stored runs");
+               "A number, label, last, last~N, reference:NAME or file; none means the stored runs");
   report
       .text("-o,--output", options.output, "FILE",
             "A .html file, a .md file with charts beside it, or - for HTML on standard output")

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <peakline/error.hpp>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/store_commands.hpp"
 #include "report/tracking/tracking.hpp"
 #include "results/formats/figures.hpp"
+#include "results/store/references.hpp"
 #include "results/store/resolve.hpp"
 #include "support/text.hpp"
 
@@ -50,6 +52,17 @@ DeviceRecord& named_device(Run& run, const std::string& name) {
       fmt::format("the run has no device '{}' (it has: {})", name, fmt::join(ids, ", ")));
 }
 
+std::vector<ListedRun> listed_references() {
+  std::vector<ListedRun> listed;
+  for (const std::string& name : reference_names()) {
+    ListedRun& reference = listed.emplace_back();
+    reference.run = load_reference(name);
+    reference.date = reference.run.started;
+    reference.results = std::exchange(reference.run.results, {}).size();
+  }
+  return listed;
+}
+
 }  // namespace
 
 int runs_command(const RunsOptions& options, Console& console) {
@@ -58,6 +71,12 @@ int runs_command(const RunsOptions& options, Console& console) {
   Outputs outputs(console, store.path());
   outputs.add(options.json, [&] { return run_list_json(runs); });
 
+  if (options.lists_references) {
+    runs = listed_references();
+    console.print(render_text(reference_list_table(runs), console.colour()));
+    outputs.write();
+    return exit_fine;
+  }
   const std::size_t in_table = options.last == 0 ? runs_in_a_table : options.last;
   runs = store.list(options.last == 0 && !options.json.empty() ? SIZE_MAX : in_table);
   const auto shown = std::span(runs).last(std::min(in_table, runs.size()));

@@ -15,6 +15,7 @@ namespace peakline::detail {
 struct RunsOptions {
   std::string store;
   std::size_t last = 0;  ///< 0 if it is not given
+  bool lists_references = false;
   std::string json;
 };
 

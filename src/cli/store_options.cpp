@@ -64,7 +64,9 @@ void add_run_edits(Command runs) {
 void add_store_commands(Command program) {
   const Command runs = program.add_command("runs", "List, label, annotate or delete stored runs");
   RunsOptions& listing = runs.calls(runs_command);
-  runs.number("--last", listing.last, 1, 1'000'000'000, "N", "List the last N runs");
+  runs.number("--last", listing.last, 1, 1'000'000'000, "N", "List the last N runs")
+      .excludes(runs.flag("--references", listing.lists_references,
+                          "List the reference runs that come with the program"));
   runs.json(listing.json);
   runs.store(listing.store);
   add_run_edits(runs);
@@ -74,7 +76,8 @@ void add_store_commands(Command program) {
   CompareOptions& comparing = compare.calls(compare_command);
   compare
       .texts("runs", comparing.runs, "RUN",
-             "The baseline, then the others: a number, a label, an id, last, last~N or a file")
+             "The baseline, then the others: a number, a label, an id, last, last~N, "
+             "reference:NAME or a file")
       .required();
   compare.flag("--strict", comparing.is_strict, "Fail on a missing or undecided case too");
   add_tracking_options(compare, comparing);

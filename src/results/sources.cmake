@@ -1,8 +1,10 @@
 target_sources(peakline_harness PRIVATE
+  results/anonymous.cpp
   results/changes.cpp
   results/contention.cpp
   results/findings.cpp
   results/history.cpp
+  results/hosts.cpp
   results/labels.cpp
   results/record.cpp
   results/repeats.cpp
@@ -46,6 +48,7 @@ target_sources(peakline_harness PRIVATE
   results/formats/table/table_reader.cpp
   results/store/database.cpp
   results/store/reading.cpp
+  results/store/references.cpp
   results/store/resolve.cpp
   results/store/rows.cpp
   results/store/schema.cpp

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <initializer_list>
 #include <set>
 #include <utility>
@@ -11,6 +12,9 @@
 
 namespace peakline::detail {
 namespace {
+
+/// A short run lacks most of a reference run's cases.
+constexpr std::size_t most_uncompared_in_text = 12;
 
 using RowChoice = bool (*)(const CaseComparison&);
 
@@ -75,12 +79,20 @@ Table case_table(const Comparison& comparison, RowChoice is_shown) {
   return table;
 }
 
-void add_uncompared(const Comparison& comparison, std::vector<Passage>& passages) {
+void add_uncompared(const Comparison& comparison, std::size_t most_rows,
+                    std::vector<Passage>& passages) {
   Table table = case_table(comparison, [](const CaseComparison& row) {
     return row.gates && !row.ratio && row.verdict != Verdict::broken;
   });
-  if (const std::size_t count = table.rows.size(); count != 0) {
-    passages.push_back({"Not compared: " + counted(count, "case"), std::move(table), {}, true});
+  const std::size_t count = table.rows.size();
+  std::vector<std::string> notes;
+  if (count > most_rows) {
+    table.rows.resize(most_rows);
+    notes.push_back(fmt::format("And {} more, which --md and --json list.", count - most_rows));
+  }
+  if (count != 0) {
+    passages.push_back(
+        {"Not compared: " + counted(count, "case"), std::move(table), std::move(notes), true});
   }
 }
 
@@ -136,6 +148,7 @@ Passage conclusion(const Comparison& comparison, const ComparedRuns& compared) {
   for (const auto& [doubt, remedy] : std::initializer_list<std::pair<Doubt, const char*>>{
            {Doubt::few_samples, "too few samples for a verdict. Take 6 or more in both runs."},
            {Doubt::contended, "other work took the CPUs. Run again on an idle machine."},
+           {Doubt::unlike_hosts, "the host has a hand in these, and the hosts are not alike."},
            {Doubt::wide_interval,
             "the interval is too wide for the threshold. More samples, --repeat 5 on both runs or "
             "a larger --threshold can settle it."}}) {
@@ -170,7 +183,7 @@ std::string comparison_text(const ComparedRuns& compared, Colour colour) {
                     [](const CaseComparison& row) { return is_change(row) || is_no_change(row); }),
          {},
          false});
-    add_uncompared(comparison, passages);
+    add_uncompared(comparison, most_uncompared_in_text, passages);
     add_machines(comparison, passages);
     passages.push_back(conclusion(comparison, compared));
   }
@@ -191,7 +204,7 @@ std::string comparison_markdown(const ComparedRuns& compared) {
     if (const std::size_t count = rest.rows.size(); count != 0) {
       passages.push_back({"No change shown: " + counted(count, "case"), std::move(rest), {}, true});
     }
-    add_uncompared(comparison, passages);
+    add_uncompared(comparison, SIZE_MAX, passages);
   }
   return passages_as_markdown(passages);
 }

@@ -67,4 +67,21 @@ Table run_list_table(std::span<const ListedRun> runs) {
   return table;
 }
 
+Table reference_list_table(std::span<const ListedRun> references) {
+  Table table{
+      .columns = {{"run"}, {"date (UTC)"}, {"device"}, {"driver"}, {"results", Align::right}},
+      .rows = {}};
+  for (const ListedRun& listed : references) {
+    for (const DeviceRecord& device : listed.run.devices) {
+      const Value* driver = find(device.facts, "driver");
+      table.rows.push_back({{listed.run.label},
+                            {date_to_the_minute(listed.date)},
+                            {device.name},
+                            {driver != nullptr ? to_text(*driver) : ""},
+                            {std::to_string(listed.results)}});
+    }
+  }
+  return table;
+}
+
 }  // namespace peakline::detail

@@ -13,6 +13,7 @@
 namespace peakline::detail {
 
 [[nodiscard]] Table run_list_table(std::span<const ListedRun> runs);
+[[nodiscard]] Table reference_list_table(std::span<const ListedRun> references);
 [[nodiscard]] std::string run_list_json(std::span<const ListedRun> runs);
 
 /// Runs that were compared with the first of them.

@@ -6,6 +6,7 @@
 #include "results/cluster/judge.hpp"
 #include "results/cluster/spread.hpp"
 #include "results/history.hpp"
+#include "results/hosts.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -27,9 +28,24 @@ std::map<std::string, Expected> expected_by_model(const Run& reference) {
 struct Standing {
   std::size_t compared = 0;
   std::size_t short_of_it = 0;
+  std::size_t left_to_hosts = 0;
   double least_share = 0;  ///< 0 for a result with no figure
   const Result* worst = nullptr;
 };
+
+/// Takes out the results that depend on the host, unless we ran nothing else. Gives how many of
+/// them were ours.
+std::size_t leave_to_hosts(const DeviceRecord& device, std::vector<Result*>& results) {
+  const auto is_the_hosts = [&](const Result* result) { return depends_on_host(device, *result); };
+  std::vector<Result*> ours = results;
+  std::erase_if(ours, [](const Result* result) { return result->role == Role::peer; });
+  const std::size_t count = std::erase_if(ours, is_the_hosts);
+  if (ours.empty()) {
+    return 0;
+  }
+  std::erase_if(results, is_the_hosts);
+  return count;
+}
 
 /// Peers decide nothing, unless the device ran nothing else.
 Standing stand_against(const Expected& expected, const std::vector<Result*>& results,
@@ -81,6 +97,11 @@ Finding verdict_on(const DeviceRecord& device, const Standing& standing, const s
       verdict.fails ? standing.short_of_it : standing.compared, standing.compared, lowest);
   verdict.advice = fmt::format("A case passes at {:.4g}% of the reference's speed or more.",
                                100 * (1 - tolerance));
+  if (standing.left_to_hosts != 0) {
+    verdict.advice += fmt::format(
+        " Cases that depend on the host are not judged ({}), since the hosts are not alike.",
+        standing.left_to_hosts);
+  }
   return verdict;
 }
 
@@ -95,8 +116,11 @@ void judge_against(const Run& reference, const std::string& reference_name, doub
   }
   std::multimap<double, Finding> worst_first;
   for (const DeviceRecord& device : run.devices) {
-    const Standing standing =
+    const std::size_t left_to_hosts =
+        have_unlike_hosts(reference, run) ? leave_to_hosts(device, results[device.id]) : 0;
+    Standing standing =
         stand_against(expected[device_model(device)], results[device.id], tolerance);
+    standing.left_to_hosts = left_to_hosts;
     worst_first.emplace(standing.least_share,
                         verdict_on(device, standing, reference_name, tolerance));
   }

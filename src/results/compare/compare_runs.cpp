@@ -2,10 +2,12 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "results/compare/comparison.hpp"
 #include "results/compare/drift.hpp"
 #include "results/compare/pairing.hpp"
+#include "results/hosts.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -84,6 +86,12 @@ void judge(const CaseEvidence& evidence, const ChangeBounds& bounds, double thre
   }
 }
 
+bool says_more_of_hosts(const Run& baseline, const Run& candidate, const Result& result) {
+  const auto device = std::ranges::find(candidate.devices, result.device, &DeviceRecord::id);
+  return have_unlike_hosts(baseline, candidate) && device != candidate.devices.end() &&
+         depends_on_host(*device, result);
+}
+
 /// A run that is compared with itself, or with a copy, has no drift.
 bool is_one_measurement(const std::vector<CaseComparison>& rows, const Run& a, const Run& b) {
   const auto has_samples = [](const Result& result) {
@@ -104,16 +112,18 @@ Comparison compare_runs(const Run& baseline, const Run& candidate, double thresh
   std::vector<CaseComparison>& rows = comparison.cases;
   const bool has_no_drift = is_one_measurement(rows, baseline, candidate);
 
-  std::map<std::string, std::vector<std::size_t>> places_by_device;
+  // What the hosts set is kept apart, or its spread would widen the other cases' intervals.
+  std::map<std::pair<std::string, bool>, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (rows[i].ratio && has_no_drift) {
       rows[i].verdict = Verdict::same;
     } else if (rows[i].ratio) {
-      places_by_device[rows[i].device_id].push_back(i);
+      groups[{rows[i].device_id, says_more_of_hosts(baseline, candidate, *pairs[i].candidate)}]
+          .push_back(i);
     }
   }
   const std::size_t case_count = std::max<std::size_t>(1, comparison.ratio_count());
-  for (const auto& [device, places] : places_by_device) {
+  for (const auto& [group, places] : groups) {
     std::vector<CaseKey> keys;
     std::vector<CaseEvidence> evidence;
     for (const std::size_t i : places) {
@@ -129,6 +139,10 @@ Comparison compare_runs(const Run& baseline, const Run& candidate, double thresh
     const std::vector<ChangeBounds> bounds = bound_changes(evidence, case_count, is_same_model);
     for (std::size_t k = 0; k < places.size(); ++k) {
       judge(evidence[k], bounds[k], threshold, rows[places[k]]);
+      if (group.second) {
+        rows[places[k]].verdict = Verdict::undecided;
+        rows[places[k]].doubt = Doubt::unlike_hosts;
+      }
     }
   }
   return comparison;

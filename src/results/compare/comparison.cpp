@@ -42,8 +42,8 @@ std::string_view name_of(Verdict verdict) {
 }
 
 std::string_view name_of(Doubt doubt) {
-  constexpr std::array<std::string_view, 4> names{"", "too few samples", "contended",
-                                                  "interval too wide"};
+  constexpr std::array<std::string_view, 5> names{"", "too few samples", "contended",
+                                                  "interval too wide", "depends on the host"};
   return names.at(static_cast<std::size_t>(doubt));
 }
 

@@ -28,7 +28,7 @@ enum class Verdict : std::uint8_t {
 };
 
 /// Why a case is undecided.
-enum class Doubt : std::uint8_t { none, few_samples, contended, wide_interval };
+enum class Doubt : std::uint8_t { none, few_samples, contended, wide_interval, unlike_hosts };
 
 /// What showed how much a figure moves between runs of the same code.
 enum class DriftSource : std::uint8_t { assumed, cases, repeats, history };

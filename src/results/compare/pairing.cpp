@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace peakline::detail {
@@ -36,10 +37,15 @@ Fields facts_of_device(const DeviceRecord& device) {
   return facts;
 }
 
-Fields implementation_versions(const Run& run) {
+/// Of the implementations that the other run has too.
+Fields implementation_versions(const Run& run, const Run& other) {
+  std::set<std::string_view> in_other;
+  for (const Result& result : other.results) {
+    in_other.insert(result.implementation);
+  }
   Fields versions;
   for (const Result& result : run.results) {
-    if (!result.implementation_version.empty()) {
+    if (!result.implementation_version.empty() && in_other.contains(result.implementation)) {
       set(versions, result.implementation, result.implementation_version);
     }
   }
@@ -115,8 +121,8 @@ std::vector<MachineDifference> machine_differences(const Run& baseline, const Ru
     add_differences(a->id + ' ', facts_of_device(*a), facts_of_device(*b), differences);
   }
   add_differences("", baseline.annotations, candidate.annotations, differences);
-  add_differences("version of ", implementation_versions(baseline),
-                  implementation_versions(candidate), differences);
+  add_differences("version of ", implementation_versions(baseline, candidate),
+                  implementation_versions(candidate, baseline), differences);
   return differences;
 }
 

@@ -5,6 +5,7 @@
 #include <peakline/error.hpp>
 
 #include "results/formats/formats.hpp"
+#include "results/store/references.hpp"
 #include "support/text.hpp"
 
 namespace peakline::detail {
@@ -37,6 +38,9 @@ std::vector<ResolvedRun> runs_of_file(const std::string& path) {
 }  // namespace
 
 std::vector<ResolvedRun> resolve_runs(const Store& store, const std::string& name) {
+  if (names_a_reference(name)) {
+    return {{.run = load_reference(name), .number = 0, .name = name}};
+  }
   std::error_code unreadable;
   const auto status = std::filesystem::status(name, unreadable);
   const bool is_file = std::filesystem::exists(status) && !std::filesystem::is_directory(status);
@@ -59,6 +63,10 @@ std::vector<ResolvedRun> resolve_runs(const Store& store, const std::string& nam
 }
 
 std::int64_t resolve_stored_run(const Store& store, const std::string& name) {
+  if (names_a_reference(name)) {
+    throw InvalidArgument(fmt::format(
+        "'{}' is not in the store, and cannot be changed; `peakline export` makes a copy", name));
+  }
   const auto number = store.find(name);
   if (!number) {
     throw_unknown_run(store, name, "");

@@ -16,8 +16,8 @@ struct ResolvedRun {
   std::string name;         ///< for headings: "run 12", "run 12 (main)" or the file
 };
 
-/// The stored run of this name (see Store::find), or the runs in this file of any format; at least
-/// one. Throws InvalidArgument if it is neither.
+/// The reference run or stored run of this name (see Store::find), or the runs in this file of any
+/// format; at least one. Throws InvalidArgument if it is none of those.
 [[nodiscard]] std::vector<ResolvedRun> resolve_runs(const Store& store, const std::string& name);
 
 /// Throws InvalidArgument if the store has no run of this name.
