@@ -81,7 +81,7 @@ def test_a_sweep_is_one_stored_run(store, capsys):
     ]
     assert (rows[0]["mode"], rows[0]["axis.mode"], rows[0]["number"]) == ("cold", "odd", 1)
     assert rows[1]["implementation_version"] == np.__version__
-    assert "× numpy" in capsys.readouterr().out  # noqa: RUF001
+    assert "× numpy" in capsys.readouterr().out
     measure(np.sum, sums(1))
     measure(np.sum, sums(1), store=False)
     assert peakline.results("first") == peakline.results(1, store=store) == rows
