@@ -17,9 +17,8 @@ install(RUNTIME_DEPENDENCY_SET bundled DESTINATION lib ${in_bundle}
         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so" "^libcu"
                             "^libembree")
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${PEAKLINE_MODULE_FOLDER}/
-        DESTINATION ${PEAKLINE_MODULE_FOLDER} ${in_bundle} FILES_MATCHING PATTERN "*.missing")
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/results/ DESTINATION ${PEAKLINE_REFERENCE_FOLDER}
-        ${in_bundle})
+        DESTINATION ${PEAKLINE_MODULE_FOLDER} ${in_bundle}
+        FILES_MATCHING PATTERN "*.missing" PATTERN "*.json")
 # oneTBB loads its allocator from its own folder at run time, and is slower without it.
 find_package(TBB QUIET)
 if(PEAKLINE_PEERS AND TARGET TBB::tbbmalloc)

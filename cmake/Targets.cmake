@@ -6,10 +6,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(PEAKLINE_MODULE_FOLDER lib/peakline)
 
 # The published runs are the program's reference runs.
-set(PEAKLINE_REFERENCE_FOLDER ${PEAKLINE_MODULE_FOLDER}/references)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${PEAKLINE_MODULE_FOLDER})
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/results ${PROJECT_BINARY_DIR}/${PEAKLINE_REFERENCE_FOLDER}
-     SYMBOLIC)
+file(GLOB published_runs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/results/*.json)
+file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/${PEAKLINE_MODULE_FOLDER}/references)
+file(COPY ${published_runs} DESTINATION ${PROJECT_BINARY_DIR}/${PEAKLINE_MODULE_FOLDER}/references
+     NO_SOURCE_PERMISSIONS)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${published_runs})
 
 # peakline_add_module(NAME FOLDER SOURCES...): benchmarks or peers in FOLDER/NAME.so.
 function(peakline_add_module name folder)
