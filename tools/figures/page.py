@@ -49,6 +49,8 @@ NOTED_COUNTERS = {
     "utilisation": "utilisation",
     "misses": "lost",
     "lost": "lost",
+    "worst_size_error": "worst error in a volume",
+    "bytes_per_triangle": "bytes a triangle",
     "other_triangle": "other triangle",
     "worst_distance_error": "worst distance error",
 }
@@ -74,7 +76,7 @@ class Labels:
 def notes_on(case: Case) -> str:
     def value(result: Json, counter: str) -> str:
         number = result["counters"][counter]
-        return f"{number:.2g}" if isinstance(number, float) else str(number)
+        return f"{number:.3g}" if isinstance(number, float) else str(number)
 
     notes = []
     for counter, name in NOTED_COUNTERS.items():
