@@ -4,11 +4,17 @@
 include(CMakePackageConfigHelpers)
 
 # Lets a target that is installed in `folder` find the libraries in lib/, and then those that it
-# was linked with outside the system's folders.
+# was linked with outside the system's folders. It is built in that folder with that path too: CMake
+# would pad another with empty entries, which make the loader search the working directory.
 function(peakline_relocate target folder)
   file(RELATIVE_PATH to_libraries /${folder} /lib)
   set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}"
-                        INSTALL_RPATH_USE_LINK_PATH ON)
+                        INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+  if(folder STREQUAL bin) # with a link at the top of the build folder
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    string(REPLACE peakline_cli peakline name ${target})
+    file(CREATE_LINK bin/${name} ${PROJECT_BINARY_DIR}/${name} SYMBOLIC)
+  endif()
   # RPATH, unlike RUNPATH, also serves the bundled libraries' own dependencies.
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
 endfunction()

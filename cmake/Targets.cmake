@@ -1,5 +1,5 @@
 # How libraries, modules and embedded sources are made. The build folder is laid out like a bundle:
-# libraries in lib/, and the modules that load by default in lib/peakline/.
+# programs in bin/, libraries in lib/, and the modules that load by default in lib/peakline/.
 
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
