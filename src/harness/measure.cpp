@@ -142,6 +142,7 @@ class OpenCase {
     take_notes(result);
     if (result.role != Role::peer) {
       shapes.add_to(result);
+      sampler->require_own_stream();
     }
     if (const std::size_t scratch = state_.stream().impl().scratch_bytes();
         scratch > scratch_before) {

@@ -1,6 +1,7 @@
 #include "harness/sampler.hpp"
 
 #include <algorithm>
+#include <peakline/error.hpp>
 
 #include "harness/timers/cpu_wait.hpp"
 
@@ -39,6 +40,18 @@ Sampler::Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode)
     constexpr double largest_batch = 128;  // a held stream queues only so many launches
     const double one_call = time_calls(1, false).device_seconds;
     batch_ = static_cast<std::size_t>(std::clamp(batch_seconds / one_call, 1.0, largest_batch));
+  }
+}
+
+void Sampler::require_own_stream() {
+  const TimedCall restored_call = [this](Stream& stream) {
+    state_->restore_inputs();
+    call_(stream);
+  };
+  if (!is_on_host_ && state_->timer().misses_work_of(state_->stream(), restored_call)) {
+    throw InvalidArgument(
+        "it queues work on CUDA's default stream, which is not timed; launch on "
+        "cu::handle(stream)");
   }
 }
 

@@ -15,6 +15,9 @@ class Sampler {
   /// Warms the call up, so that compiling and loading are over before any stream is held.
   Sampler(CaseState& state, TimedCall call, const Work& work, Mode mode);
 
+  /// Throws if the call launches on CUDA's default stream, where no sample would see its work.
+  void require_own_stream();
+
   [[nodiscard]] Sample take();
 
   /// One more call, made as a sample's is, into poisoned outputs.

@@ -62,6 +62,12 @@ std::shared_ptr<Gate> make_gate() {
   return {static_cast<Gate*>(memory), cudaFreeHost};
 }
 
+bool default_stream_is_busy() {
+  const bool is_busy = cudaStreamQuery(cudaStreamLegacy) == cudaErrorNotReady;
+  static_cast<void>(cudaGetLastError());
+  return is_busy;
+}
+
 class CudaTimer final : public Timer {
  public:
   explicit CudaTimer(Stream& stream)
@@ -84,7 +90,6 @@ class CudaTimer final : public Timer {
 
   Timing time(Stream& stream, const std::function<void(Stream&)>& call, Hold hold) override {
     volatile Gate* const gate = gate_.get();
-    gate->is_open = 0;
     gate->expired = 0;
     // The gap between two kernels depends on their place in a cycle of four launches, by 1 us on
     // an H100. With a fixed number of launches a sample, a call could get one place every time.
@@ -92,9 +97,7 @@ class CudaTimer final : public Timer {
       do_nothing<<<1, 1, 0, cu::handle(stream)>>>();
     }
     if (hold == Hold::yes) {
-      wait_at<<<1, 1, 0, cu::handle(stream)>>>(gate,
-                                               std::chrono::nanoseconds(longest_hold).count());
-      cu::check_launch("holding the stream");
+      hold_back(stream);
     }
     // If anything here throws, the hold ends by expiring.
     const Clock::time_point queued = Clock::now();
@@ -112,7 +115,34 @@ class CudaTimer final : public Timer {
             .hold_expired = gate->expired != 0};
   }
 
+  /// Work that is rightly ordered can neither end while the stream is held, nor outlast it.
+  bool misses_work_of(Stream& stream, const std::function<void(Stream&)>& call) override {
+    constexpr double patience_seconds = 5e-3;
+    volatile Gate* const gate = gate_.get();
+    gate->expired = 0;
+    cu::check(cudaStreamSynchronize(cudaStreamLegacy), "waiting for the set-up");
+    hold_back(stream);
+    call(stream);
+    const bool was_busy = default_stream_is_busy();
+    bool has_ended = false;
+    for (const Clock::time_point start = Clock::now();
+         was_busy && !has_ended && seconds_since(start) < patience_seconds;) {
+      has_ended = !default_stream_is_busy();
+    }
+    const bool ended_early = has_ended && gate->expired == 0;
+    gate->is_open = 1;
+    stream.synchronize();
+    return ended_early || (was_busy && default_stream_is_busy());
+  }
+
  private:
+  void hold_back(Stream& stream) {
+    volatile Gate* const gate = gate_.get();
+    gate->is_open = 0;
+    wait_at<<<1, 1, 0, cu::handle(stream)>>>(gate, std::chrono::nanoseconds(longest_hold).count());
+    cu::check_launch("holding the stream");
+  }
+
   CurrentDevice current_;  ///< benchmarks launch their kernels on the current device
   Buffer<uint4> filler_;
   std::shared_ptr<Gate> gate_ = make_gate();

@@ -46,6 +46,12 @@ class Timer : Pinned {
   /// Times what `call` queues. Held, the device starts only when all of it has been queued.
   [[nodiscard]] virtual Timing time(Stream& stream, const std::function<void(Stream&)>& call,
                                     Hold hold) = 0;
+
+  /// Calls once, and says whether that left work on a default stream, which `time` would not see.
+  [[nodiscard]] virtual bool misses_work_of(Stream& /*stream*/,
+                                            const std::function<void(Stream&)>& /*call*/) {
+    return false;
+  }
 };
 
 [[nodiscard]] std::unique_ptr<Timer> make_timer(const Device& device);
