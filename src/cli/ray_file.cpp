@@ -30,7 +30,8 @@ std::istream& opened(const std::string& path, std::ifstream& file) {
 
 RayFile::RayFile(const std::string& path)
     : table_(opened(path, file_), path == "-" ? "standard input" : path,
-             {ray_column_names.begin(), ray_column_names.end()}),
+             {ray_column_names.begin(), ray_column_names.end()}, 0,
+             CsvReader::Spaces::may_separate),
       volume_column_(table_.find_column("volume")) {
   std::ranges::transform(ray_column_names, ray_columns_.begin(),
                          [&](const char* name) { return table_.column(name); });

@@ -58,6 +58,15 @@ std::string heading_of(std::string_view cell) {
   return std::string(trim(cell));
 }
 
+std::string single_spaced(std::string_view row) {
+  std::string text(trim(row));
+  std::ranges::replace(text, '\t', ' ');
+  const auto repeats =
+      std::ranges::unique(text, [](char a, char b) { return a == ' ' && b == ' '; });
+  text.erase(repeats.begin(), repeats.end());
+  return text;
+}
+
 std::string column_name(std::string_view cell) { return lower_case(heading_of(cell)); }
 
 std::string listed(const std::vector<std::string>& names, std::string_view separator) {
@@ -82,12 +91,13 @@ bool is_blank(const std::string& cell) { return trim(cell).empty(); }
 }  // namespace
 
 CsvReader::CsvReader(std::istream& input, std::string name,
-                     const std::vector<std::string>& required, std::size_t rows_above)
+                     const std::vector<std::string>& required, std::size_t rows_above,
+                     Spaces spaces)
     : lines_(input), name_(std::move(name)), row_number_(rows_above) {
-  find_header(required);
+  find_header(required, spaces);
 }
 
-void CsvReader::find_header(const std::vector<std::string>& required) {
+void CsvReader::find_header(const std::vector<std::string>& required, Spaces spaces) {
   std::vector<std::string> fewest_missing = required;
   std::size_t nearest_row = 0;
   const auto is_there = [&](const std::string& names) {
@@ -96,9 +106,12 @@ void CsvReader::find_header(const std::vector<std::string>& required) {
     });
   };
   for (std::size_t titles = 0; titles <= most_title_rows && read_row(known_separators); ++titles) {
-    for (const char separator : known_separators) {
+    const bool tries_spaces =
+        spaces == Spaces::may_separate && row_.find_first_of(",;|") == std::string::npos;
+    for (const char separator : tries_spaces ? "\t " : known_separators) {
       headings_.assign(1, {});
-      append_cells(row_, {&separator, 1}, false, headings_);
+      append_cells(separator == ' ' ? single_spaced(heading_of(row_)) : row_, {&separator, 1},
+                   false, headings_);
       std::ranges::transform(headings_, headings_.begin(), heading_of);
       header_ = headings_;
       std::ranges::transform(header_, header_.begin(), lower_case);
@@ -159,7 +172,8 @@ bool CsvReader::read_row(std::string_view separators) {
       refuse_row(fmt::format("it is longer than the limit of {} bytes{}", longest_row,
                              is_quoted ? "; is a quote left open?" : ""));
     }
-    is_quoted = append_cells(line_, separators, is_quoted, cells_);
+    is_quoted = append_cells(separators == " " ? single_spaced(line_) : line_, separators,
+                             is_quoted, cells_);
     if (!is_quoted) {
       return true;
     }

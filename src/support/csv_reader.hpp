@@ -18,11 +18,14 @@ class CsvReader {
   static constexpr std::size_t longest_row = std::size_t{1} << 20U;  ///< in bytes
   static constexpr std::size_t most_title_rows = 100;
 
+  /// Whether runs of spaces may separate columns, as they can in a table that has only numbers.
+  enum class Spaces : bool { are_text, may_separate };
+
   /// The header is the first row that has all the `required` columns between commas, semicolons,
   /// tabs or bars. Give their names in lower case; the file's may have any. "a|b" requires either.
   /// `rows_above` is for input that was cut from a longer file.
   CsvReader(std::istream& input, std::string name, const std::vector<std::string>& required,
-            std::size_t rows_above = 0);
+            std::size_t rows_above = 0, Spaces spaces = Spaces::are_text);
 
   /// The columns' names, in the file's letter case.
   [[nodiscard]] const std::vector<std::string>& headings() const { return headings_; }
@@ -52,7 +55,7 @@ class CsvReader {
   [[noreturn]] void refuse_cell(std::size_t column, std::string_view cause) const;
 
  private:
-  void find_header(const std::vector<std::string>& required);
+  void find_header(const std::vector<std::string>& required, Spaces spaces);
   bool read_row(std::string_view separators);
   bool read_line();
   [[nodiscard]] bool holds_no_data() const;

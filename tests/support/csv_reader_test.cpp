@@ -17,7 +17,7 @@ using Cases = std::vector<std::pair<std::string, std::string>>;
 /// The numbers in the columns a and b, row after row.
 std::vector<double> numbers_in(const std::string& content) {
   std::istringstream input(content);
-  CsvReader table(input, "t.csv", {"a", "b"});
+  CsvReader table(input, "t.csv", {"a", "b"}, 0, CsvReader::Spaces::may_separate);
   std::vector<double> numbers;
   while (table.next_row()) {
     numbers.push_back(table.number(table.column("a")));
@@ -53,6 +53,8 @@ std::vector<std::string> spellings() {
           "a;b\n1.5;-2\n3;4'000.25\n",
           "a,b\n\"1,5\",\u22122\n+3,\"4\u00A0000,25\"\n",
           "a\tb\n1,5\t-2\n3\t4,00025E+03\n",
+          "# a b\n1.5e+00 -2.0e+00\n3.0e+00 4.00025e+03\n",
+          "For a, or b or both\n    a       b\n  1.5 \t    -2 \n\n# more\n  a b\n    3 4000.25\n",
           "a|b\n1.5|-2\n3|4000.25\n",
           "Rays, \"draft\",\n,,\n\n B , note, A \n-2,, 1.5\n\n,,\n4000.25, \"x,\n\"\"y\"\"\",3,\n",
           "# a,b\n1.5,-2\n# more, and more, to come\na,b\n3,4000.25\n",
