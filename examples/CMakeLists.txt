@@ -12,6 +12,8 @@ if(NOT TARGET peakline::main)
     set(CMAKE_CUDA_ARCHITECTURES 75 CACHE STRING "Its PTX runs on any later GPU too")
     enable_language(CUDA)
   endif()
+else() # in Peakline's own build, whose warnings are stricter than most
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-conversion>)
 endif()
 
 # A benchmark is a program of its own...

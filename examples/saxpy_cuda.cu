@@ -18,11 +18,8 @@ struct SaxpyCuda {
   Span<float> out = setup.output<float>(n);
   std::size_t block = setup.size("block");
 
-  [[nodiscard]] Work work() const {
-    const auto count = static_cast<double>(n);
-    return {.amount = count, .bytes_read = 8 * count, .bytes_written = 4 * count};
-  }
-  [[nodiscard]] Mismatch check(Stream& stream) const {
+  Work work() const { return {.amount = 1.0 * n, .bytes_read = 8.0 * n, .bytes_written = 4.0 * n}; }
+  Mismatch check(Stream& stream) const {
     return check_each(stream, out, [](auto i) { return 2 * (i % 100) + i % 7; });
   }
 };
