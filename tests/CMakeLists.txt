@@ -25,6 +25,7 @@ add_executable(peakline_tests
   cli/exchange_test.cpp
   cli/faults_test.cpp
   cli/fft_suite_test.cpp
+  cli/manual_test.cpp
   cli/md5_julia_suite_test.cpp
   cli/model_test.cpp
   cli/peaks_test.cpp
@@ -106,8 +107,9 @@ add_executable(peakline_tests
   tuning/tune_command_test.cpp
   tuning/tuning_file_test.cpp)
 target_compile_definitions(peakline_tests PRIVATE PEAKLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(peakline_tests PRIVATE peakline_report peakline_highway peakline_opencl
-                      peakline_hdf5 nlohmann_json::nlohmann_json GTest::gmock rapidcheck PkgConfig::stb)
+target_link_libraries(peakline_tests PRIVATE peakline_commands peakline_report peakline_highway
+                      peakline_opencl peakline_hdf5 nlohmann_json::nlohmann_json GTest::gmock
+                      rapidcheck PkgConfig::stb)
 # The FFT's reference and its trials handle millions of points, so they are optimised.
 add_library(fft_trials OBJECT ../suite/fft/reference.cpp ../suite/fft/signals.cpp
             support/fft_trials.cpp)
@@ -127,6 +129,7 @@ set_source_files_properties(lu/trials.cpp ../suite/lu/residual.cpp PROPERTIES CO
 if(PEAKLINE_HAS_CUDA)
   target_sources(peakline_tests PRIVATE
     geometry/device_scene_test.cu
+    harness/cuda_timer_test.cpp
     kernels/cuda_fft_test.cpp
     kernels/cuda_sort_test.cu
     kernels/cuda_test.cu

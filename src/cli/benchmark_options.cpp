@@ -26,17 +26,6 @@ double seconds_in(const std::string& text) {
   return seconds;
 }
 
-double percent_in(const std::string& text) {
-  const double percent =
-      parse_number<double>(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)))
-          .value_or(-1);
-  if (percent >= 0 && percent < 100) {
-    return percent;
-  }
-  throw InvalidArgument(
-      fmt::format("--tolerance: '{}' is not a percentage under 100, such as 5 or 2.5%", text));
-}
-
 void add_benchmark_choice(Command command, std::vector<std::string>& patterns,
                           std::vector<std::string>& modules) {
   command.texts("patterns", patterns, "PATTERN",
@@ -99,9 +88,8 @@ void add_method(Command run, RunOptions& options) {
 void add_acceptance(Command run, RunOptions& options) {
   run.text("--expect", options.expect, "RUN",
            "Pass or fail each device against this run, such as reference:h100-cuda");
-  run.text(
-      "--tolerance", [&](const std::string& text) { options.tolerance_percent = percent_in(text); },
-      "PERCENT", "How much slower than --expect, or than its like, a device may be (default 10)");
+  run.percent("--tolerance", options.tolerance, 99,
+              "How much slower than --expect, or than its like, a device may be (default 10%)");
   run.text("--cluster", options.cluster, "HOW",
            "Under mpirun or srun: auto, files (use no MPI), or off (each rank runs by itself)")
       .one_of({"auto", "files", "off"});

@@ -13,7 +13,7 @@ namespace peakline::detail {
 
 struct Command::Node {
   CLI::App* app = nullptr;
-  std::function<int(Console&)> action;
+  Action action;
   std::string* store = nullptr;
   std::list<Node> children;
 };
@@ -29,6 +29,22 @@ CLI::Option* within(CLI::Option* option, Number least, Number most) {
                ? ""
                : fmt::format("'{}' is not a number from {} to {}", text, least, most);
   });
+}
+
+/// A bare 0.05 could mean 5% or 0.05%, so it is refused rather than guessed at.
+double parse_percent(std::string_view option, std::string_view text, double most) {
+  const bool has_sign = text.ends_with('%');
+  const double percent =
+      parse_number<double>(trim(text.substr(0, text.size() - (has_sign ? 1 : 0)))).value_or(-1);
+  if (const bool is_in_range = percent >= 0 && percent <= most; !is_in_range) {
+    throw InvalidArgument(
+        fmt::format("{}: '{}' is not a percentage from 0% to {}%", option, text, most));
+  }
+  if (!has_sign && percent > 0 && percent < 1) {
+    throw InvalidArgument(
+        fmt::format("{}: write {:g}% or {}%, whichever is meant", option, 100 * percent, text));
+  }
+  return percent;
 }
 
 /// The innermost command that was named. It is given the `--store` of those around it.
@@ -99,9 +115,7 @@ Command Command::add_command(const char* name, const char* help) const {
   return Command(child);
 }
 
-void Command::set_action(std::function<int(Console&)> action) const {
-  node_->action = std::move(action);
-}
+void Command::set_action(Action action) const { node_->action = std::move(action); }
 
 Option Command::text(const char* names, std::string& value, const char* value_name,
                      const char* help) const {
@@ -132,6 +146,13 @@ Option Command::number(const char* names, double& value, double least, double mo
       within(node_->app->add_option(names, value, help), least, most)->type_name(value_name));
 }
 
+Option Command::percent(const char* name, double& share, double most, const char* help) const {
+  const auto store = [=, &share](const std::string& given) {
+    share = parse_percent(name, given, most) / 100;
+  };
+  return text(name, store, "PERCENT", help);
+}
+
 Option Command::flag(const char* names, bool& value, const char* help) const {
   return Option(node_->app->add_flag(names, value, help));
 }
@@ -151,7 +172,7 @@ Option Command::store(std::string& path) const {
               "The store of runs; the default is $PEAKLINE_STORE, or in the XDG data folder");
 }
 
-int run_command_line(int argc, char** argv, const Program& description, Console& console) {
+Action parse_command_line(std::vector<std::string> words, const Program& description) {
   CLI::App app(description.summary, description.name);
   app.set_version_flag("--version", "peakline " + std::string(version()));
   app.allow_extras();
@@ -161,7 +182,6 @@ int run_command_line(int argc, char** argv, const Program& description, Console&
   Command(program).store(store);
   description.declare(Command(program));
 
-  std::vector<std::string> words(argv + 1, argv + argc);
   if (!description.default_command.empty() && !names_a_command(app, words)) {
     words.insert(words.begin(), description.default_command);
   }
@@ -171,8 +191,10 @@ int run_command_line(int argc, char** argv, const Program& description, Console&
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
-    console.print(text.str());
-    return EXIT_SUCCESS;
+    return [text = text.str()](Console& console) {
+      console.print(text);
+      return EXIT_SUCCESS;
+    };
   } catch (const CLI::ParseError& error) {
     throw InvalidArgument(std::string(error.what()) + "; see --help");
   }
@@ -181,7 +203,7 @@ int run_command_line(int argc, char** argv, const Program& description, Console&
   if (!command.action) {
     throw InvalidArgument("name a command, such as `peakline run`; see --help");
   }
-  return command.action(console);
+  return command.action;
 }
 
 }  // namespace peakline::detail

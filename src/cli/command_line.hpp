@@ -17,6 +17,9 @@ class Option;
 
 namespace peakline::detail {
 
+/// Does a command's work, and gives its exit status.
+using Action = std::function<int(Console&)>;
+
 // NOLINTBEGIN(modernize-use-nodiscard): the results are for chaining, and most calls need none
 
 class Option {
@@ -63,6 +66,9 @@ class Command {
   Option number(const char* names, double& value, double least, double most, const char* value_name,
                 const char* help) const;
 
+  /// Takes `5` or `5%`, up to `most` percent, and stores 0.05.
+  Option percent(const char* name, double& share, double most, const char* help) const;
+
   Option flag(const char* names, bool& value, const char* help) const;
   Option flag(const char* names, std::function<void()> when_given, const char* help) const;
 
@@ -74,7 +80,7 @@ class Command {
   Option store(std::string& path) const;
 
  private:
-  void set_action(std::function<int(Console&)> action) const;
+  void set_action(Action action) const;
 
   Node* node_;
 };
@@ -88,8 +94,7 @@ struct Program {
   std::string default_command;                 ///< empty if one must be named
 };
 
-/// Parses the arguments, and gives the chosen command's status.
-[[nodiscard]] int run_command_line(int argc, char** argv, const Program& description,
-                                   Console& console);
+/// What the arguments ask for. Bad ones throw InvalidArgument.
+[[nodiscard]] Action parse_command_line(std::vector<std::string> words, const Program& description);
 
 }  // namespace peakline::detail

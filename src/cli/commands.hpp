@@ -57,7 +57,7 @@ struct RunOptions {
   bool in_process = false;
   double duration = 0;
   std::string expect;
-  double tolerance_percent = 100 * default_tolerance;
+  double tolerance = default_tolerance;
   std::string cluster = "auto";
   std::string spool = "peakline-spool";
   std::string label;
@@ -66,8 +66,6 @@ struct RunOptions {
   std::string markdown;
   std::string store;
   bool no_store = false;
-
-  [[nodiscard]] double tolerance() const { return tolerance_percent / 100; }
 };
 
 struct TuneOptions {

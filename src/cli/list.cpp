@@ -11,17 +11,24 @@
 #include "report/summary.hpp"
 #include "results/formats/json.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/build.hpp"
 #include "support/text.hpp"
 
 namespace peakline::detail {
 namespace {
 
-/// One entry for each name and back end, however many types it implements.
+bool is_built(Backend backend) {
+  return (backend != Backend::cuda || built_with_cuda) &&
+         (backend != Backend::vulkan || built_with_vulkan);
+}
+
+/// One entry for each name and back end of this build, however many types it implements.
 std::vector<Implementation> implementations_of(const Catalog& catalog,
                                                const BenchmarkSpec& benchmark) {
   std::vector<Implementation> distinct;
   for (const ImplementationSpec* spec : catalog.implementations_of(benchmark)) {
-    if (std::ranges::none_of(distinct, [&](const Implementation& seen) {
+    if (is_built(spec->info.backend) &&
+        std::ranges::none_of(distinct, [&](const Implementation& seen) {
           return seen.name == spec->info.name && seen.backend == spec->info.backend;
         })) {
       distinct.push_back(spec->info);

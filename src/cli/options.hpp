@@ -12,4 +12,7 @@ void add_report_command(Command program);
 void add_exchange_commands(Command program);  ///< import and export
 void add_geometry_commands(Command program);  ///< model, trace and render
 
+/// `peakline` itself, which has them all.
+[[nodiscard]] Program peakline_program();
+
 }  // namespace peakline::detail

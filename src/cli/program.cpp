@@ -32,7 +32,7 @@ int run_program(int argc, char** argv, const Program& program) {
   }
   Console console;
   try {
-    return run_command_line(argc, argv, program, console);
+    return parse_command_line({argv + 1, argv + argc}, program)(console);
   } catch (const Interrupted& interruption) {
     constexpr int by_signal = 128;  // as a shell reports it
     return by_signal + interruption.signal;
@@ -44,14 +44,14 @@ int run_program(int argc, char** argv, const Program& program) {
 
 }  // namespace
 
-int peakline_main(int argc, char** argv) {
-  return run_program(
-      argc, argv,
-      {.name = "peakline",
-       .summary = "How close to the device's limit does this code run, and is anything faster?",
-       .declare = add_every_command,
-       .default_command = {}});
+Program peakline_program() {
+  return {.name = "peakline",
+          .summary = "How close to the device's limit does this code run, and is anything faster?",
+          .declare = add_every_command,
+          .default_command = {}};
 }
+
+int peakline_main(int argc, char** argv) { return run_program(argc, argv, peakline_program()); }
 
 int benchmark_main(int argc, char** argv, void (*register_in)(Registry&), int (*interface)()) {
   use_linked_module({.register_in = register_in, .interface = interface});

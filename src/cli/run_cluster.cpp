@@ -81,7 +81,7 @@ int run_as_rank(const Launch& launch, const RunOptions& options, const Catalog& 
             {.spool = options.spool,
              .may_use_mpi = options.cluster != "files",
              .patience = std::max(options.timeout, least_patience_with_ranks),
-             .tolerance = options.tolerance(),
+             .tolerance = options.tolerance,
              .notice = [&](const std::string& text) { console.warn(text); }},
             heading);
   if (rank.leads()) {

@@ -14,6 +14,7 @@
 #include "results/cluster/soak.hpp"
 #include "results/formats/csv.hpp"
 #include "results/formats/json.hpp"
+#include "runtime/backend.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -67,9 +68,16 @@ int RunEnding::end(Run run, RunKeeper& keeper) {
   } else if (run_.devices.empty()) {
     throw_nothing_measured(run_);
   }
-  judge_run(run_, options_->tolerance());
+  judge_run(run_, options_->tolerance);
   if (reference_ && !run_.interrupted) {
-    judge_against(reference_->run, reference_->name, options_->tolerance(), run_);
+    judge_against(reference_->run, reference_->name, options_->tolerance, run_);
+    // An absent GPU has no result to fail. With `-d cuda:0`, though, the others are not wanted.
+    for (const Backend backend : all_backends) {
+      if (options_->devices.empty() ||
+          std::ranges::count(options_->devices, name_of(backend)) != 0) {
+        fail_nodes_short_of_gpus(reference_->run, reference_->name, name_of(backend), run_);
+      }
+    }
   }
   console_->print(run_.nodes.empty() ? "" : cluster_report(run_, console_->colour()));
   console_->print(findings_report(run_, console_->colour()));

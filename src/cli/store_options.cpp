@@ -1,39 +1,18 @@
-#include <fmt/format.h>
-
-#include <peakline/error.hpp>
 
 #include "cli/options.hpp"
 #include "cli/store_commands.hpp"
-#include "support/text.hpp"
 
 namespace peakline::detail {
 namespace {
 
 constexpr const char* stored_run_help = "A number, a label, an id, last or last~N";
 
-/// A bare 0.05 could mean 5% or 0.05%, so it is refused rather than guessed at.
-double parse_threshold(std::string_view text) {
-  const bool has_sign = text.ends_with('%');
-  const double percent =
-      parse_number<double>(trim(text.substr(0, text.size() - (has_sign ? 1 : 0)))).value_or(-1);
-  if (const bool is_in_range = percent >= 0 && percent <= 1e4; !is_in_range) {
-    throw InvalidArgument(
-        fmt::format("--threshold: '{}' is not a percentage from 0% to 10000%", text));
-  }
-  if (!has_sign && percent > 0 && percent < 1) {
-    throw InvalidArgument(
-        fmt::format("--threshold: write {:g}% or {}%, whichever is meant", 100 * percent, text));
-  }
-  return percent / 100;
-}
-
 void add_tracking_options(Command command, TrackingOptions& options) {
   command.texts("-d,--device", options.devices, "DEVICE", "Only this device, by its id or name");
   command.texts("-a,--axis", options.axes, "NAME=VALUES", "Only the cases with these values");
   command.texts("--impl", options.implementations, "NAME", "Only this implementation");
-  command.text(
-      "--threshold", [&](const std::string& text) { options.threshold = parse_threshold(text); },
-      "PERCENT", "The least change that counts (default 2%)");
+  command.percent("--threshold", options.threshold, 10'000,
+                  "The least change that counts (default 2%)");
   command.json(options.json);
   command.output("--md", options.markdown, "Markdown");
   command.store(options.store);

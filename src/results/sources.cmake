@@ -12,6 +12,7 @@ target_sources(peakline_harness PRIVATE
   results/statistics.cpp
   results/cluster/expectation.cpp
   results/cluster/judge.cpp
+  results/cluster/missing_gpus.cpp
   results/cluster/soak.cpp
   results/cluster/spread.cpp
   results/compare/compare_runs.cpp

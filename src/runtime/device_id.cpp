@@ -25,8 +25,12 @@ Backend backend_of_id(std::string_view id) {
       return backend;
     }
   }
-  throw InvalidArgument(fmt::format("'{}' is no device id (cpu, cuda:N, opencl:N or vulkan:N){}",
-                                    id, suggestion(id, {"cpu", "cuda:0", "opencl:0", "vulkan:0"})));
+  // By its letters, "gpu" is nearest to "cpu".
+  const std::string hint = lower_case(prefix) == "gpu"
+                               ? "; a GPU is named by its back end"
+                               : suggestion(id, {"cpu", "cuda:0", "opencl:0", "vulkan:0"});
+  throw InvalidArgument(
+      fmt::format("'{}' is no device id (cpu, cuda:N, opencl:N or vulkan:N){}", id, hint));
 }
 
 void throw_absent_device(std::string_view id, const std::vector<std::string>& present,

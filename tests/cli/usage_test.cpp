@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "runtime/build.hpp"
 #include "support/files.hpp"
 #include "support/program.hpp"
 
@@ -24,7 +25,9 @@ TEST(Usage, ThatIsBadGetsOneLineWithTheCauseAndStatusTwo) {
            {"run scan -a elemnts=4", "did you mean 'elements'?"},
            {"run scan -a elements=0", "at least 1"},
            {"run -d cuda:99", "there is no device 'cuda:99'"},
-           {"run -d gpu", "is no device id"},
+           {"run -d cdua:0", "did you mean 'cuda:0'?"},
+           {"run -d gpu", "a GPU is named by its back end"},
+           {"run --tolerance 0.05", "write 5% or 0.05%"},
            {"run --quick --full", "excludes"},
            {"run --samples -1", "--samples"},
            {"run --timeout nan", "--timeout"},
@@ -66,6 +69,22 @@ TEST(List, ShowsAxesImplementationsAndTheUnitOfWork) {
   EXPECT_THAT(outcome.output, testing::ContainsRegex("on cpu +peakline"));
   EXPECT_THAT(outcome.output, Not(HasSubstr("peak.copy")));
   EXPECT_EQ(run_program("list reduce --json -").json()["benchmarks"][0]["axes"][0]["name"], "type");
+}
+
+TEST(List, ShowsOnlyTheBackEndsOfThisBuild) {
+  const std::string listing = run_program("list ray.fire").output;
+  EXPECT_EQ(listing.find("on cuda") != std::string::npos, detail::built_with_cuda);
+  EXPECT_EQ(listing.find("on vulkan") != std::string::npos, detail::built_with_vulkan);
+}
+
+TEST(Program, LoadsNoLibraryFromTheWorkingDirectory) {
+  const TemporaryFolder folder;
+  for (const char* library : {"libc.so.6", "libstdc++.so.6", "libOpenCL.so.1"}) {
+    folder.write(library, "not a library");
+  }
+  const Outcome outcome =
+      run_program("list scan", "cd '" + (folder / "").string() + "' && env -u LD_LIBRARY_PATH");
+  EXPECT_EQ(outcome.status, 0) << outcome.errors;
 }
 
 TEST(Run, WritesEveryFormatAndATableWithoutColourInAPipe) {

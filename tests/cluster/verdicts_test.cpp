@@ -137,6 +137,42 @@ TEST(Expectation, PassesNothingThatItCouldNotCompare) {
   EXPECT_THAT(places_with(run, "missing_gpus"), ElementsAre("n4"));
 }
 
+TEST(Expectation, FailsAClusterWhoseNodesAllLackAGpu) {
+  detail::Run reference = nodes_taking({1});
+  reference.devices.emplace_back(sample_run().devices[0]).id = "n0/cuda:1";
+  detail::Result& second = reference.results.emplace_back(scan_result("peakline", Role::own, 1));
+  second.device = "n0/cuda:1";
+  const auto nodes_that_fail = [&](std::string_view back_end) {
+    detail::Run run = nodes_taking({1, 1});
+    detail::fail_nodes_short_of_gpus(reference, "the reference", back_end, run);
+    return places_with(run, "missing_gpus");
+  };
+  EXPECT_THAT(nodes_that_fail("cuda"), ElementsAre("n0", "n1"));
+  EXPECT_THAT(nodes_that_fail("opencl"), testing::IsEmpty());
+  second.benchmark = "one that the run did not choose";
+  EXPECT_THAT(nodes_that_fail("cuda"), testing::IsEmpty());
+}
+
+TEST(Expectation, FailsANodeWhoseGpusAreAbsentUnlessOnlyItsCpuIsChosen) {
+  const TemporaryFolder folder;
+  const std::string job = "run faults --impl sound --samples 1 --no-store --tolerance 99" +
+                          load("test_modules/faults.so");
+  auto file = run_program(job + "-d cpu --json -").json();
+  auto& good = file["runs"][0];
+  good["results"].push_back(good["results"][0]);
+  good["results"].back()["device"] = "opencl:0";
+  good["devices"].push_back({{"id", "opencl:0"}, {"name", "A GPU"}, {"kind", "gpu"}});
+  folder.write("good.json", file.dump());
+  const std::string without_drivers =
+      fmt::format("cd '{}' && OCL_ICD_VENDORS=.", (folder / "").string());
+
+  const Outcome outcome = run_program(job + "--expect good.json", without_drivers);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.output, HasSubstr("this node has 0 of the 1 opencl GPU in good.json"));
+  EXPECT_THAT(run_program(job + "--expect good.json -d cpu", without_drivers).output,
+              testing::AllOf(HasSubstr("against good.json"), testing::Not(HasSubstr("GPU"))));
+}
+
 detail::Result lap_taking(double seconds, double work = 1) {
   detail::Result lap = scan_result("peakline", Role::own, seconds * work);
   lap.mode = detail::soak_mode;

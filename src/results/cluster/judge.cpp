@@ -113,36 +113,6 @@ void name_faulty_devices(Run& run) {
   }
 }
 
-void name_nodes_short_of_gpus(Run& run) {
-  std::map<std::string, std::size_t> gpus;
-  for (const Fields& node : run.nodes) {
-    if (const Value* host = find(node, "host")) {
-      gpus[to_text(*host)] = 0;
-    }
-  }
-  for (const DeviceRecord& device : run.devices) {
-    gpus[std::string(host_of_device(device.id))] += device.kind == "gpu" ? 1 : 0;
-  }
-  for (const Finding& finding : run.findings) {
-    if (finding.kind == lost_rank_finding) {
-      gpus.erase(finding.device);
-    }
-  }
-  std::vector<std::size_t> counts;
-  std::ranges::transform(gpus, std::back_inserter(counts),
-                         [](const auto& node) { return node.second; });
-  std::ranges::sort(counts);
-  for (const auto& [host, count] : gpus) {
-    if (const std::size_t usual = counts[counts.size() / 2]; count < usual) {
-      run.findings.push_back(
-          {.kind = missing_gpus_finding,
-           .device = host,
-           .text = fmt::format("{} GPU devices, where the median node has {}", count, usual),
-           .advice = "`peakline devices` on that node says why a back end has none."});
-    }
-  }
-}
-
 }  // namespace
 
 void judge_run(Run& run, double tolerance) {

@@ -20,6 +20,13 @@ inline constexpr const char* lost_with_its_rank = "its rank ended early";
 
 inline constexpr const char* missing_gpus_finding = "missing_gpus";
 
+/// Names each node that has fewer GPU devices than the median one.
+void name_nodes_short_of_gpus(Run& run);
+
+/// Fails each node that has fewer GPUs on this back end than the median node of `reference`.
+void fail_nodes_short_of_gpus(const Run& reference, const std::string& reference_name,
+                              std::string_view back_end, Run& run);
+
 /// Adds every finding that needs only the run itself. In a run on several ranks, it flags the
 /// results that are `slow` among their like.
 void judge_run(Run& run, double tolerance);
