@@ -41,7 +41,7 @@ class Place(ABC):
         """An argument as an array of this place. Numbers and lists are converted."""
         other = place_if_array(value)
         if other is None:
-            return self._from_host(_as_numpy(value, name))
+            return self.from_host(_as_numpy(value, name))
         if str(other) != str(self):
             raise ValueError(f"{name} is {other}, but the first array is {self}")
         return self._plain(value)
@@ -90,7 +90,7 @@ class Place(ABC):
     def _plain(self, array: Any) -> Any:
         return array
 
-    def _from_host(self, array: Any) -> Any:
+    def from_host(self, array: Any) -> Any:
         return self.framework.asarray(array)
 
     @abstractmethod
@@ -192,7 +192,7 @@ class TorchPlace(Place):
         # A conjugation or negation may be no more than a flag, which DLPack does not carry.
         return (array.detach() if array.requires_grad else array).resolve_conj().resolve_neg()
 
-    def _from_host(self, array: Any) -> Any:
+    def from_host(self, array: Any) -> Any:
         return self.framework.tensor(array, device=self._device)
 
     def _export(self, array: Any) -> Any:

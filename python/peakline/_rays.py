@@ -95,9 +95,20 @@ class Model:
         """Each volume's material, by its id."""
         return {key: name.decode(errors="replace") for key, name in self._model.materials().items()}
 
-    def next_volume(self, volume: int, surface: int) -> int:
-        """The volume on the other side of one of `volume`'s surfaces."""
-        return self._model.next_volume(_id(volume, "volume"), _id(surface, "surface"))
+    def next_volume(self, volume: Any, surface: Any) -> Any:
+        """The volume on the other side of one of `volume`'s surfaces; 0 after a miss.
+
+        Either may be an array, such as the surfaces of `fire`'s hits. The host looks them up.
+        """
+        with place_of(surface, volume) as place:
+            host = NumPyPlace().framework
+            volumes = place.to_numpy(take(place, volume, "volume", INTEGERS))
+            surfaces = place.to_numpy(take(place, surface, "surface", INTEGERS))
+            pairs = host.stack(host.broadcast_arrays(volumes, surfaces), axis=-1)
+            distinct, which = host.unique(pairs.reshape(-1, 2), axis=0, return_inverse=True)
+            beyond = host.array([self._beyond(*pair) for pair in distinct.tolist()], "int32")
+            answers = beyond[which].reshape(pairs.shape[:-1])
+            return int(answers) if answers.ndim == 0 else place.from_host(answers)
 
     def fire(
         self,
@@ -177,6 +188,11 @@ class Model:
             segments[...] = 0
             self._ask(place, _native.track, batch, tracks, segments)
             return Tracks(*_fields(place, segments), tracks[..., 0], tracks[..., 1])
+
+    def _beyond(self, volume: int, surface: int) -> int:
+        if surface == 0:
+            return 0
+        return self._model.next_volume(_id(volume, "volume"), _id(surface, "surface"))
 
     def _ask(self, place: Place, query: Callable[..., None], *arguments: Any) -> None:
         if place.device not in self._scenes:

@@ -27,6 +27,12 @@ def test_fire_from_a_point(on, cube, random):
     np.testing.assert_array_equal(on.back(hits.triangle) // 2, face)
 
 
+def test_next_volume_of_a_batch_with_a_miss(on, cube):
+    hits = cube.fire(0, on(FROM_OUTSIDE))
+    on.assert_equal(cube.next_volume(0, hits.surface), np.array([1, 0], "int32"))
+    on.assert_equal(cube.next_volume(on(np.array([[1], [0]])), 1), np.array([[0], [1]], "int32"))
+
+
 def test_options_of_fire(on, cube):
     rays = on(FROM_OUTSIDE)
     first = cube.fire(1, rays, orientation="any")
