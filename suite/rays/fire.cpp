@@ -123,6 +123,10 @@ Mismatch RayFire::check_all(Stream& stream) const {
     return fmt::format("{} of {} rays are lost from closed volume {}", misses.load(), hits.size(),
                        volume);
   }
+  // From an origin outside a leaky volume, every ray misses at a speed that means nothing.
+  if (misses != 0) {
+    setup_->remark(fmt::format("{}; {} of the rays miss", model_name_of(*setup_), misses.load()));
+  }
   return std::nullopt;
 }
 

@@ -17,8 +17,12 @@ const Model& named_model(const std::string& name) {
   return made.at(name);
 }
 
+std::string model_name_of(const Case& setup) {
+  return std::filesystem::path(setup.text("model")).filename().string();
+}
+
 const Model& model_of(Case& setup) {
-  const std::string name = std::filesystem::path(setup.text("model")).filename().string();
+  const std::string name = model_name_of(setup);
   setup.counter("model_name", name);
   if (!is_built_in_model(setup.text("model"))) {
     setup.counter("model_path", std::filesystem::absolute(setup.text("model")).string());

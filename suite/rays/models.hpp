@@ -9,6 +9,9 @@ namespace peakline::suite {
 /// "tokamak", "tokamak:RESOLUTION" or a file's path. Each is made once a process.
 [[nodiscard]] const Model& named_model(const std::string& name);
 
+/// Without its folder.
+[[nodiscard]] std::string model_name_of(const Case& setup);
+
 /// The case's model. Its axis records a hash, so this notes its name with the results.
 [[nodiscard]] const Model& model_of(Case& setup);
 

@@ -119,6 +119,7 @@ TEST(RayCases, CountRaysLostThroughARealHoleWithoutCallingThemWrong) {
   const auto results = outcome.results();
   ASSERT_EQ(results.size(), 2U);
   EXPECT_NEAR(counter(results[0], "misses"), 1000, 120);
+  EXPECT_THAT(results[0].remark, testing::MatchesRegex("open.obj; [0-9]+ of the rays miss"));
   EXPECT_EQ(results[1].status, Status::skipped);
   EXPECT_THAT(results[1].reason, HasSubstr("volume 1 has 4 open edges"));
 }
