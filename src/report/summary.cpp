@@ -17,8 +17,10 @@ using CaseResults = std::span<const Result>;
 
 std::string time_text(const Seconds& seconds) {
   const double percent = 50 * (seconds.ci_high - seconds.ci_low) / seconds.median;
-  return fmt::format("{} {:>5}", format_seconds(seconds.median),
-                     fmt::format("±{:.{}f}%", percent, percent < 9.95 ? 1 : 0));
+  // One sample has no spread, which is not the same as an exact figure.
+  const std::string spread =
+      seconds.samples.size() == 1 ? "" : fmt::format("±{:.{}f}%", percent, percent < 9.95 ? 1 : 0);
+  return fmt::format("{} {:>5}", format_seconds(seconds.median), spread);
 }
 
 std::string limit_text(const Limit& limit) {

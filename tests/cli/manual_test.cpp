@@ -71,7 +71,7 @@ TEST(Manual, ShowsOnlyCommandsAndOptionsThatTheProgramHas) {
   for (const std::filesystem::path& page : pages) {
     for (const std::string& code : code_in(detail::read_trimmed(page))) {
       const std::vector<std::string> arguments = arguments_in(code);
-      if (arguments.empty()) {
+      if (arguments.empty() || code.starts_with("python")) {  // a script may be given its path
         continue;
       }
       ++commands;

@@ -96,6 +96,7 @@ TEST(Run, WritesEveryFormatAndATableWithoutColourInAPipe) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.output, testing::ContainsRegex("faults +none +sound .*items/s +ok"));
   EXPECT_THAT(outcome.output + outcome.errors, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(outcome.output, Not(HasSubstr("±"))) << "one sample has no interval";
   const auto run = nlohmann::json::parse(detail::read_trimmed(folder / "r.json"))["runs"][0];
   EXPECT_EQ(run["label"], "a|b");
   EXPECT_THAT(run["id"].get<std::string>(),
