@@ -37,8 +37,8 @@ double parse_percent(std::string_view option, std::string_view text, double most
   const double percent =
       parse_number<double>(trim(text.substr(0, text.size() - (has_sign ? 1 : 0)))).value_or(-1);
   if (const bool is_in_range = percent >= 0 && percent <= most; !is_in_range) {
-    throw InvalidArgument(
-        fmt::format("{}: '{}' is not a percentage from 0% to {}%", option, text, most));
+    throw InvalidArgument(fmt::format("{}: '{}' is not a percentage up to {}%, such as 5 or 2.5%",
+                                      option, text, most));
   }
   if (!has_sign && percent > 0 && percent < 1) {
     throw InvalidArgument(
