@@ -9,6 +9,7 @@
 #include "cli/output_file.hpp"
 #include "cli/outputs.hpp"
 #include "report/tracking/tracking.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail {
 namespace {

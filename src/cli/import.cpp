@@ -132,7 +132,7 @@ std::string describe_import(const Run& run) {
     }
   }
   return fmt::format(
-      "{} result{}{} on {}{}", run.results.size(), run.results.size() == 1 ? "" : "s",
+      "{}{} on {}{}", counted(run.results.size(), "result"),
       without_figures.empty() ? "" : fmt::format(" ({})", fmt::join(without_figures, ", ")),
       run.devices.size() == 1 ? run.devices[0].name : fmt::format("{} devices", run.devices.size()),
       run.label.empty() ? "" : ", labelled " + run.label);

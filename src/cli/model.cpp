@@ -13,10 +13,6 @@
 namespace peakline::detail {
 namespace {
 
-std::string count_of(std::size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 std::vector<Cell> to_row(const Model& model, std::int32_t volume) {
   const Measure measure = model.measure(volume);
   const bool leaks = measure.open_edges > 0;
@@ -27,7 +23,7 @@ std::vector<Cell> to_row(const Model& model, std::int32_t volume) {
           {std::to_string(measure.triangles)},
           {leaks || volume == complement ? "-" : fmt::format("{:.7g}", measure.volume)},
           {fmt::format("{:.7g}", measure.area)},
-          leaks ? Cell{"LEAKS: " + count_of(measure.open_edges, "open edge"), Tone::bad}
+          leaks ? Cell{"LEAKS: " + counted(measure.open_edges, "open edge"), Tone::bad}
                 : Cell{"closed", Tone::good}};
 }
 
@@ -45,8 +41,8 @@ std::string model_text(const Model& model, const std::string& file, Colour colou
   }
   table.rows.push_back(to_row(model, complement));
   return fmt::format(
-      "{}  {}, {}, {}, hash {}\n{}", single_line(file), count_of(mesh.volumes.size(), "volume"),
-      count_of(mesh.surfaces.size(), "surface"), count_of(mesh.triangles.size(), "triangle"),
+      "{}  {}, {}, {}, hash {}\n{}", single_line(file), counted(mesh.volumes.size(), "volume"),
+      counted(mesh.surfaces.size(), "surface"), counted(mesh.triangles.size(), "triangle"),
       model.hash(), render_text(table, colour));
 }
 
@@ -100,7 +96,7 @@ int model_command(const ModelOptions& options, Console& console) {
     const std::string& material = model.material(volume);
     console.notice(fmt::format("volume {}{} leaks: rays can be lost at its {}", volume,
                                material.empty() ? "" : " (" + material + ")",
-                               count_of(model.measure(volume).open_edges, "open edge")));
+                               counted(model.measure(volume).open_edges, "open edge")));
   }
   outputs.write();
   return leaky.empty() ? exit_fine : exit_finding;

@@ -144,8 +144,8 @@ int report_command(const ReportOptions& options, Console& console) {
   const report::Document document = report::make_report(runs, request);
   if (is_markdown) {
     const std::size_t beside = write_markdown_page(document, options.output, console);
-    console.print(fmt::format("Wrote {}, and {} image{} beside it.\n", single_line(options.output),
-                              beside, beside == 1 ? "" : "s"));
+    console.print(fmt::format("Wrote {}, and {} beside it.\n", single_line(options.output),
+                              counted(beside, "image")));
   } else {
     write_whole(options.output, report::to_html(document), console);
     console.print(

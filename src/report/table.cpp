@@ -11,8 +11,7 @@ namespace {
 
 /// In UTF-8 code points.
 std::size_t width_of(std::string_view text) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80; }));
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_character));
 }
 
 /// The heading and the rows, without the columns that are empty.

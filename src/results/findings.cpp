@@ -118,7 +118,7 @@ class Examination {
     }
     double others = 0;
     for (const Result* result : *results_) {
-      others = std::max(others, counted(*result, sensed::other_processes));
+      others = std::max(others, reading(*result, sensed::other_processes));
     }
     if (others > 0) {
       add("busy", fmt::format("{} other process{} had it open", others, others == 1 ? "" : "es"),
@@ -130,8 +130,8 @@ class Examination {
     double corrected = 0;
     double uncorrected = 0;
     for (const Result* result : *results_) {
-      corrected += counted(*result, sensed::ecc_corrected);
-      uncorrected += counted(*result, sensed::ecc_uncorrected);
+      corrected += reading(*result, sensed::ecc_corrected);
+      uncorrected += reading(*result, sensed::ecc_uncorrected);
     }
     if (corrected + uncorrected > 0) {
       add("ecc_errors",
@@ -142,7 +142,7 @@ class Examination {
   }
 
  private:
-  static double counted(const Result& result, const char* counter) {
+  static double reading(const Result& result, const char* counter) {
     return sensed::number(result.counters, counter).value_or(0);
   }
 

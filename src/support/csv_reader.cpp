@@ -76,9 +76,7 @@ std::string listed(const std::vector<std::string>& names, std::string_view separ
 
 std::string shortened(std::string_view text) {
   std::size_t kept = 40;
-  const auto continues_a_character = [](unsigned char byte) { return (byte & 0xC0U) == 0x80; };
-  while (kept > 0 && kept < text.size() &&
-         continues_a_character(static_cast<unsigned char>(text[kept]))) {
+  while (kept > 0 && kept < text.size() && continues_character(text[kept])) {
     --kept;
   }
   return single_line(text.substr(0, kept)) + (text.size() > kept ? "..." : "");

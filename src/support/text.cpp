@@ -64,6 +64,10 @@ std::string single_line(std::string_view text) {
   return line;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {
   const std::string wanted = lower_case(typed);
   const std::string* nearest = nullptr;

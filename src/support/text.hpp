@@ -15,6 +15,14 @@ namespace peakline::detail {
 /// Control characters become spaces, so that the text cannot move a cursor or end a table row.
 [[nodiscard]] std::string single_line(std::string_view text);
 
+/// Whether a byte of UTF-8 is other than the first of its character.
+[[nodiscard]] constexpr bool continues_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80;
+}
+
+/// "1 device", "14 devices"
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
 /// "; did you mean 'x'?" for the nearest of `known`, or nothing if none is near.
 [[nodiscard]] std::string suggestion(std::string_view typed, const std::vector<std::string>& known);
 

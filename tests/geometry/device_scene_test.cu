@@ -3,6 +3,7 @@
 #include <peakline/cuda/runtime.cuh>
 #include <peakline/cuda/scene.cuh>
 
+#include "support/graph.hpp"
 #include "support/meshes.hpp"
 #include "support/queries.hpp"
 #include "support/rays.hpp"
@@ -69,21 +70,14 @@ TEST_P(CudaScene, ReplaysASortedBatchFromAGraph) {
   const Scene scene = scene_of(sphere(10, 3));
   const Buffer<Ray> rays(device(), 300'000);
   const Buffer<Hit> hits(device(), rays.size());
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t replay = nullptr;
-  cu::check(cudaStreamBeginCapture(cu::handle(stream()), cudaStreamCaptureModeGlobal), "capture");
-  fire(stream(), scene, 1, rays, hits);
-  cu::check(cudaStreamEndCapture(cu::handle(stream()), &graph), "capture");
-  cu::check(cudaGraphInstantiate(&replay, graph), "graph");
+  const Graph graph(device(), [&](Stream& captured) { fire(captured, scene, 1, rays, hits); });
   for (std::uint64_t seed = 0; seed < 2; ++seed) {
     const std::vector<Ray> asked = random_rays(rays.size(), 4, {}, seed);
     upload(stream(), asked, rays);
-    cu::check(cudaGraphLaunch(replay, cu::handle(stream())), "replay");
+    graph.replay(stream());
     EXPECT_TRUE(std::ranges::equal(download(stream(), hits), fired(scene, 1, asked), {},
                                    &Hit::distance, &Hit::distance));
   }
-  cudaGraphExecDestroy(replay);
-  cudaGraphDestroy(graph);
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "kernels/scan/reference.hpp"
 #include "runtime/cuda/stream.hpp"
 #include "support/devices.hpp"
+#include "support/graph.hpp"
 #include "support/values.hpp"
 
 namespace peakline::test {
@@ -88,49 +89,34 @@ TEST_P(Cuda, WorksOnTheCallersStreamsAndPointers) {
 TEST_P(Cuda, ReplaysAGraphOnNewDataAfterItsStreamHasGone) {
   const Buffer<int> buffer(device(), 3'000'001);
   const Buffer<int> maximum(device(), 1);
-  cudaGraph_t graph = nullptr;
-  {
-    Stream captured(device());
-    cu::check(cudaStreamBeginCapture(cu::handle(captured), cudaStreamCaptureModeGlobal), "capture");
-    queue_calls(captured, buffer, maximum);
-    cu::check(cudaStreamEndCapture(cu::handle(captured), &graph), "capture");
-  }
-  cudaGraphExec_t replay = nullptr;
-  cu::check(cudaGraphInstantiate(&replay, graph), "graph");
+  const Graph graph(device(), [&](Stream& captured) { queue_calls(captured, buffer, maximum); });
   for (std::size_t seed = 0; seed < 4; ++seed) {
     const auto values = exact_values<int>(buffer.size(), seed);
     upload(stream(), values, buffer);
-    cu::check(cudaGraphLaunch(replay, cu::handle(stream())), "replay");
+    graph.replay(stream());
     expect_results(stream(), values, buffer, maximum);
     expect_right_on(stream(), 200'000, seed);
   }
-  cudaGraphExecDestroy(replay);
-  cudaGraphDestroy(graph);
 }
 
 TEST_P(Cuda, ReplaysACompactionAndAScanInOneGraph) {
   const Buffer<int> input(device(), 2'000'003);
   const Buffer<int> sums(device(), input.size());
   const Buffer<std::uint64_t> count(device(), 1);
-  cudaGraph_t graph = nullptr;
-  cu::check(cudaStreamBeginCapture(cu::handle(stream()), cudaStreamCaptureModeGlobal), "capture");
-  fill_bytes(stream(), sums, 0);
-  compact(stream(), input, Compare::greater, 0, sums, count);
-  scan(stream(), sums, sums, ScanKind::inclusive);
-  cu::check(cudaStreamEndCapture(cu::handle(stream()), &graph), "capture");
-  cudaGraphExec_t replay = nullptr;
-  cu::check(cudaGraphInstantiate(&replay, graph), "graph");
+  const Graph graph(device(), [&](Stream& captured) {
+    fill_bytes(captured, sums, 0);
+    compact(captured, input, Compare::greater, 0, sums, count);
+    scan(captured, sums, sums, ScanKind::inclusive);
+  });
   for (std::size_t seed = 0; seed < 3; ++seed) {
     const auto values = exact_values<int>(input.size(), seed);
     upload(stream(), values, input);
-    cu::check(cudaGraphLaunch(replay, cu::handle(stream())), "replay");
+    graph.replay(stream());
     std::vector<int> kept = detail::reference_compact(values, Compare::greater, 0);
     EXPECT_EQ(download(stream(), count)[0], kept.size());
     kept.resize(values.size());
     EXPECT_TRUE(same_bits(download(stream(), sums), reference_scan(kept, ScanKind::inclusive)));
   }
-  cudaGraphExecDestroy(replay);
-  cudaGraphDestroy(graph);
 }
 
 TEST_P(Cuda, CallsReturnWhileTheStreamIsHeld) {

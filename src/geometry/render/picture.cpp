@@ -1,12 +1,11 @@
 #include "geometry/render/picture.hpp"
 
-#include <fmt/format.h>
-
 #include <peakline/error.hpp>
 
 #include "geometry/render/legend.hpp"
 #include "geometry/render/ray_sample.hpp"
 #include "geometry/render/shader.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail::render {
 
@@ -28,8 +27,7 @@ std::string draw(const Model& model, const Device& device, const Picture& pictur
   }
   std::vector<Swatch> swatches = looks.legend;
   if (origin) {
-    swatches.push_back({fmt::format("{} ray{}", picture.rays, picture.rays == 1 ? "" : "s"),
-                        from_hex(ray_colour)});
+    swatches.push_back({counted(picture.rays, "ray"), from_hex(ray_colour)});
   }
 
   Canvas canvas(picture.width, picture.height, from_hex(background_colour));

@@ -4,6 +4,7 @@
 
 #include "embedded/chart_style.hpp"
 #include "report/document/markup.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail::report {
 namespace {
@@ -17,8 +18,6 @@ double byte_width(char byte) {
   }
   return std::string_view("mwMW%=+^@").find(byte) == std::string_view::npos ? 7.6 : 10.8;
 }
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
 
 std::string shortened(std::string_view text, double room) {
   const double half = (room - text_width("…")) / 2;

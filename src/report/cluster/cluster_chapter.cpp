@@ -12,6 +12,7 @@
 #include "report/survey/wording.hpp"
 #include "results/findings.hpp"
 #include "results/history.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail::report {
 namespace {

@@ -12,6 +12,7 @@
 #include "results/cluster/soak.hpp"
 #include "results/findings.hpp"
 #include "results/labels.hpp"
+#include "support/text.hpp"
 #include "support/units.hpp"
 
 namespace peakline::detail {
@@ -87,7 +88,7 @@ std::string extent_of(const std::vector<const DeviceRecord*>& devices) {
   for (const DeviceRecord* device : devices) {
     hosts.insert(host_of_device(device->id));
   }
-  return report::counted(devices.size(), "device") + " on " + report::counted(hosts.size(), "node");
+  return counted(devices.size(), "device") + " on " + counted(hosts.size(), "node");
 }
 
 std::vector<const Spread*> shown_spreads(const DeviceModel& model) {

@@ -22,7 +22,7 @@ std::size_t character_length(std::string_view text) {
   unsigned code = lead & (0x7FU >> length);
   for (const char next : text.substr(1, length - 1)) {
     const auto byte = static_cast<unsigned char>(next);
-    if ((byte & 0xC0U) != 0x80) {
+    if (!continues_character(next)) {
       return 0;
     }
     code = (code << 6U) | (byte & 0x3FU);

@@ -9,6 +9,7 @@
 #include "report/sections/sections.hpp"
 #include "report/survey/scores.hpp"
 #include "report/survey/wording.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail::report {
 namespace {

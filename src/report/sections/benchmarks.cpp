@@ -6,6 +6,7 @@
 
 #include "report/sections/sections.hpp"
 #include "report/survey/wording.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail::report {
 namespace {

@@ -5,6 +5,7 @@
 #include "report/sensor_text.hpp"
 #include "report/survey/wording.hpp"
 #include "results/sensed.hpp"
+#include "support/text.hpp"
 #include "support/units.hpp"
 
 namespace peakline::detail::report {

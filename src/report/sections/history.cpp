@@ -15,6 +15,7 @@
 #include "report/survey/scores.hpp"
 #include "report/survey/wording.hpp"
 #include "results/changes.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail::report {
 namespace {

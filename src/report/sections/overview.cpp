@@ -7,6 +7,7 @@
 #include "report/survey/groups.hpp"
 #include "report/survey/scores.hpp"
 #include "report/survey/wording.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail::report {
 namespace {

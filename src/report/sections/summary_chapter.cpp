@@ -12,6 +12,7 @@
 #include "report/survey/scores.hpp"
 #include "report/survey/wording.hpp"
 #include "results/changes.hpp"
+#include "support/text.hpp"
 #include "support/units.hpp"
 
 namespace peakline::detail::report {

@@ -31,10 +31,6 @@ std::string dotted(std::initializer_list<std::string_view> parts) {
   return text;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string number_text(double value) {
   const double size = std::abs(value);
   if (!std::isfinite(size) || size < 1e-4 || size >= 1e12) {

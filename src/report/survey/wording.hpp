@@ -20,9 +20,6 @@ inline constexpr std::string_view dot_between = " · ";
 /// The parts that are not empty, with dots between.
 [[nodiscard]] std::string dotted(std::initializer_list<std::string_view> parts);
 
-/// "1 device", "14 devices"
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
-
 /// Three digits, or all that are before the point.
 [[nodiscard]] std::string number_text(double value);
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "report/tracking/tracking.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "report/summary.hpp"
 #include "report/tracking/tracking.hpp"
+#include "support/text.hpp"
 #include "support/units.hpp"
 
 namespace peakline::detail {

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "report/tracking/tracking.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail {
 namespace {

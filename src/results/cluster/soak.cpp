@@ -9,6 +9,7 @@
 #include "results/cluster/spread.hpp"
 #include "results/sensed.hpp"
 #include "results/statistics.hpp"
+#include "support/text.hpp"
 
 namespace peakline::detail {
 namespace {
@@ -108,7 +109,7 @@ void add_lap(Result& soak, const Result& lap) {
     add_lap_figure(soak, *soak.seconds, *soak.rate, lap.rate->value);
   }
 
-  soak.remark = fmt::format("{} lap{}", laps, laps == 1 ? "" : "s");
+  soak.remark = counted(static_cast<std::size_t>(laps), "lap");
   soak.remark += faulty > 0 ? fmt::format(", {} faulty", faulty) : "";
   soak.remark += throttled > 0 ? fmt::format(", {} throttled", throttled) : "";
   if (const auto drift = soak_drift(soak)) {
