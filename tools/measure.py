@@ -35,13 +35,14 @@ FURTHER_COMMANDS = {
         "sort sort_pairs -a type=f32 -a elements=4500,2^24 -a input=few_unique,sorted,normal",
         "md5 md5.search -a length=32,1000 -a lengths=equal,mixed -a bytes=256MiB"
         " -a keys=1680700000 -a hash=whole",
-        "pieces -a type=u64",
+        "peak.gemm -a type=tf32,f8,i8",
+        "peak.fma pieces -a type=i64,u64",
         "lu -a n=16384",
     ],
     ("opencl", "gpu"): [
         f"{CHAMBER} -a rays=80M",
         "peak.read md5.search -a bytes=2^31 -a keys=1680700000 -a hash=whole",
-        "lu fft -a n=2048,8192 -a length=1000,4093,65536,2^20",
+        "lu fft -a n=2048,8192 -a length=1000,1009,4093,65536,2^20",
         "lu -a n=32,128 -a batch=4096",
     ],
     ("vulkan", "gpu"): [
@@ -53,6 +54,7 @@ FURTHER_COMMANDS = {
         # The serial std::sort would take a minute.
         "sort -a elements=2^26 --impl peakline --impl vqsort --impl std_par",
         "fft -a points=2^22 -a length=512,2,8,64,1000,4093,4096,65536",
+        "fft -a points=2^22 -a type=f64 -a length=512,4093",
         "lu -a n=8,32,128 -a batch=1024",
         "md5 md5.search -a length=32,1000 -a lengths=equal,mixed -a hash=whole",
         "md5 -a length=1MiB -a bytes=1MiB",
