@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "report/survey/wording.hpp"
 #include "report/table.hpp"
 
 namespace peakline::detail {
@@ -21,8 +20,6 @@ struct Passage {
 
 [[nodiscard]] std::string passages_as_text(const std::vector<Passage>& passages, Colour colour);
 [[nodiscard]] std::string passages_as_markdown(const std::vector<Passage>& passages);
-
-using report::counted;
 
 /// "2026-12-25 10:00"
 [[nodiscard]] std::string date_to_the_minute(std::string_view date);
