@@ -76,6 +76,23 @@ TEST_P(CudaSort, SortsEveryDigitWhenTheLeadingOnesLeaveLongRuns) {
   }
 }
 
+TEST_P(CudaSort, KeepsARunThatReachesFromASortedTileIntoAnUnsortedOne) {
+  // Runs of about eight equal keys, and now and then a key that is out of order in its run.
+  for (const std::size_t count : {524'289U, 4'300'001U}) {
+    const auto alter = [=](std::uint64_t key, std::size_t index) {
+      return (key % (count / 8) * 0x9E3779B97F4A7C15U) ^ (index % 5000 == 0 ? 1U : 0U);
+    };
+    for (const bool in_place : {true, false}) {
+      const SortTrial trial{
+          .count = count, .type = detail::ElementType::u64, .in_place = in_place, .alter = alter};
+      EXPECT_TRUE(sort_holds(stream(), trial));
+      if (in_place) {
+        EXPECT_TRUE(sort_pairs_holds(stream(), trial));
+      }
+    }
+  }
+}
+
 TEST_P(CudaSort, FindsTheTopKWhenTheSampleMisleadsEitherWay) {
   constexpr unsigned length = 300'001;
   constexpr unsigned k = 500;

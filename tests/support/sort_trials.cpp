@@ -63,6 +63,9 @@ Words make_keys(const SortTrial& trial) {
       words[i] = trial.pattern < KeyPattern::any_bits
                      ? word_of(usual(first + i))
                      : hard_key(trial.pattern, 8 * sizeof(Key), first + i);
+      if (trial.alter) {
+        words[i] = static_cast<detail::BitsOf<Key>>(trial.alter(words[i], i));
+      }
     }
   });
   return words;

@@ -52,6 +52,8 @@ struct SortTrial {
   std::size_t rows = 1;
   bool sorted = true;
   std::size_t seed = 0;
+  /// If set, it changes each key's bits, given its index.
+  std::function<std::uint64_t(std::uint64_t, std::size_t)> alter = nullptr;
 };
 
 /// A trial of `count` keys whose other settings but `k` and `rows` follow from `seed`.

@@ -78,10 +78,11 @@ class RunWindow {
       const unsigned at = position(i);
       bool is_written = is_own(at);
       int distance = 0;
-      if (is_unsorted && at >= longest_run && at < last_) {
+      // Even in a sorted window a run has one writer, since the neighbour's may not be sorted.
+      if (at >= longest_run && at < last_ && (is_unsorted || is_near_edge(at))) {
         if (const Run run = run_around(at); run.last - run.first <= longest_run) {
           is_written = is_own(run.first);
-          distance = static_cast<int>(run.first + count_before(run, at) - at);
+          distance = is_unsorted ? static_cast<int>(run.first + count_before(run, at) - at) : 0;
         } else {
           has_long_run |= is_own(at) && at != run.first && codes()[at - 1] > codes()[at];
         }
@@ -137,6 +138,11 @@ class RunWindow {
 
   [[nodiscard]] __device__ bool is_own(unsigned at) const {
     return at >= longest_run && at < min(last_, TileStage::size() - longest_run);
+  }
+
+  /// Whether a short run there may start in another tile than the one that `at` belongs to.
+  __device__ static bool is_near_edge(unsigned at) {
+    return at < 2 * longest_run || at >= TileStage::size() - longest_run;
   }
 
   /// A long run comes back cut, but still longer than `longest_run`.
