@@ -16,7 +16,7 @@ typedef struct {
   KEY sign, magnitude, negative_nans, invert;
 } KeyCode;
 
-// KeyCode::rank if `ranks`, else KeyCode::encode.
+// Orders keys as KeyCode::rank does if `ranks`, else as KeyCode::encode.
 KEY code_of(KeyCode code, bool ranks, KEY key) {
   if (code.magnitude == 0) {
     return key ^ code.sign ^ code.invert;

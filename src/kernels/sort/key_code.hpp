@@ -37,11 +37,15 @@ struct KeyCode {
     return key ^ flips(key) ^ (sign ^ invert);
   }
 
-  /// For pairs and top-k: -0 equals +0, and every NaN has the largest rank, before `invert`.
+  /// In pairs and top-k, +0 stands for -0 and one NaN for all, so that they tie.
+  [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr Bits stand_in(Bits key) const {
+    const Bits number = key == (is_float() ? sign : 0) ? 0 : key;
+    return (key & magnitude) > magnitude - negative_nans ? magnitude : number;
+  }
+
+  /// The order of pairs and top-k. A NaN has the largest rank, before `invert`.
   [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr Bits rank(Bits key) const {
-    const Bits flipped = flips(key);
-    const Bits number = (key ^ flipped ^ sign) + (flipped & 1U);
-    return ((key & magnitude) > magnitude - negative_nans ? ~Bits{0} : number) ^ invert;
+    return flip(stand_in(key));
   }
 
   /// If not, `rank` is `encode`, and both are an exclusive or with `sign ^ invert`.

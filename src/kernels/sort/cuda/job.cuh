@@ -47,21 +47,13 @@ struct Job {
   KeyCode<Key> code;
   unsigned places;  ///< a bit for each place that counts
 
-  /// For pairs, -0 stands for +0 and every NaN for one, so that they tie.
   __device__ Key stand_in(Key key) const {
-    if (!has_values<Value> || !code.is_float()) {
-      return key;
-    }
-    const Key size = key & code.magnitude;
-    if (size > code.magnitude - code.negative_nans) {
-      return code.magnitude;
-    }
-    return size == 0 ? 0 : key;
+    return has_values<Value> && code.is_float() ? code.stand_in(key) : key;
   }
 
   /// The number by which `key` is ordered.
   __device__ Key order(Key key) const {
-    return has_values<Value> ? code.flip(stand_in(key)) : code.encode(key);
+    return has_values<Value> ? code.rank(key) : code.encode(key);
   }
 
   /// Calls `body(order)` with a function that does the same in the fewest steps.
