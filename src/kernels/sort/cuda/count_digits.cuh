@@ -59,18 +59,22 @@ __global__ void __launch_bounds__(counting_threads)
   const std::size_t thread = std::size_t{blockIdx.x} * counting_threads + threadIdx.x;
   const std::size_t threads = std::size_t{gridDim.x} * counting_threads;
 
+  const Share<Key, Value> share = workspace.share_of(job);
+  if (share.count == 0) {
+    return;
+  }
   bins.clear();
-  for (std::size_t entry = thread; entry < std::size_t{workspace.tiles} * digits;
-       entry += threads) {
+  const std::size_t entries = std::size_t{workspace.tiles_for(share.count)} * digits;
+  for (std::size_t entry = thread; entry < entries; entry += threads) {
     workspace.tile_entries[entry] = 0;
   }
   __syncthreads();
 
   const std::size_t past_alignment =
-      reinterpret_cast<std::uintptr_t>(job.input.keys) / sizeof(Key) % width;
-  const std::size_t head = min(job.count, (width - past_alignment) % width);
-  const std::size_t vectors = (job.count - head) / width;
-  const Key* aligned = job.input.keys + head;
+      reinterpret_cast<std::uintptr_t>(share.input.keys) / sizeof(Key) % width;
+  const std::size_t head = min(share.count, (width - past_alignment) % width);
+  const std::size_t vectors = (share.count - head) / width;
+  const Key* aligned = share.input.keys + head;
   bool has_stand_ins = false;
   job.with_order(true, [&](auto order) {
     const auto add = [&](Key key) {
@@ -95,8 +99,8 @@ __global__ void __launch_bounds__(counting_threads)
         }
       }
     }
-    if (thread < job.count - vectors * width) {
-      add(job.input.keys[thread < head ? thread : thread + vectors * width]);
+    if (thread < share.count - vectors * width) {
+      add(share.input.keys[thread < head ? thread : thread + vectors * width]);
     }
   });
   if (__syncthreads_or(has_stand_ins) != 0 && threadIdx.x == 0) {

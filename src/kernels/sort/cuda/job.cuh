@@ -10,6 +10,7 @@
 #include <peakline/cuda/warp.cuh>
 #include <type_traits>
 
+#include "kernels/sort/cuda/route.cuh"
 #include "kernels/sort/key_code.hpp"
 
 namespace peakline::detail::radix {
@@ -22,6 +23,12 @@ using cu::warp_size;
 /// A digit is a byte of a key's code. Place 0 is the least significant.
 inline constexpr unsigned digits = 256;
 inline constexpr unsigned most_places = 8;
+
+template <class Key>
+inline constexpr unsigned all_places = (1U << sizeof(Key)) - 1;
+
+/// No kernel of a sort declares more shared memory than this.
+inline constexpr std::size_t most_static_bytes = 8 << 10U;
 
 using Count = unsigned long long;  // the type that atomicAdd takes
 
@@ -37,6 +44,10 @@ template <class Key, class Value>
 struct Arrays {
   Key* keys;
   Value* values;
+
+  [[nodiscard]] __device__ Arrays from(std::size_t first) const {
+    return {keys + first, has_values<Value> ? values + first : nullptr};
+  }
 };
 
 template <class Key, class Value>
@@ -85,12 +96,40 @@ struct Progress {
   unsigned has_long_run;
 };
 
+/// The items that are sorted digit by digit.
+template <class Key, class Value>
+struct Share {
+  Arrays<Key, Value> input;
+  Arrays<Key, Value> output;
+  Arrays<Key, Value> spare;
+  std::size_t count;
+};
+
 template <class Key, class Value>
 struct Workspace {
   Arrays<Key, Value> spare;
   Progress* progress;
-  unsigned tiles;
-  Count* tile_entries;  ///< `digits` for each tile
+  unsigned tile_size;
+  Count* tile_entries;      ///< `digits` for each tile
+  const Route<Key>* route;  ///< of a sort large enough to have other ways
+
+  /// What the route's way leaves to the digits.
+  [[nodiscard]] __device__ Share<Key, Value> share_of(const Job<Key, Value>& job) const {
+    if (route == nullptr || route->way == Way::digits) {
+      return {job.input, job.output, spare, job.count};
+    }
+    if (route->way == Way::frequent_keys) {
+      return {spare, spare, job.output, route->rare_keys};
+    }
+    if (route->has_few_leftovers(job.count)) {
+      return {spare, spare, spare.from(route->leftover_items), route->leftover_items};
+    }
+    return {job.output, job.output, spare, job.count};
+  }
+
+  [[nodiscard]] __device__ unsigned tiles_for(std::size_t count) const {
+    return static_cast<unsigned>((count + tile_size - 1) / tile_size);
+  }
 };
 
 __device__ inline unsigned digit_at(std::uint32_t code, unsigned place) {

@@ -4,6 +4,7 @@
 #include <peakline/cuda/runtime.cuh>
 
 #include "kernels/sort/cuda/count_digits.cuh"
+#include "kernels/sort/cuda/large/shortcuts.cuh"
 #include "kernels/sort/cuda/many_blocks.cuh"
 #include "kernels/sort/cuda/one_block.cuh"
 #include "kernels/sort/cuda/sort.cuh"
@@ -32,9 +33,8 @@ inline constexpr unsigned large_items =
 /// The most threads, up to `wanted`, whose stage the GPU has room for; 0 if there are too few.
 template <class TileStage>
 unsigned threads_that_fit(const CudaTraits& gpu, unsigned wanted) {
-  constexpr std::size_t static_bytes = 8 << 10U;
   for (unsigned threads = wanted; threads >= digits; threads -= warp_size) {
-    if (TileStage::bytes_for(threads) + static_bytes <= gpu.shared_bytes) {
+    if (TileStage::bytes_for(threads) + most_static_bytes <= gpu.shared_bytes) {
       return threads;
     }
   }
@@ -59,20 +59,21 @@ void launch_one_block(CudaStream& stream, const Job<Key, Value>& job, unsigned t
 }
 
 template <unsigned Items, unsigned MostThreads, class Key, class Value>
-void launch_many_blocks(CudaStream& stream, const Job<Key, Value>& job, unsigned threads) {
+void launch_many_blocks(CudaStream& stream, const Job<Key, Value>& job, unsigned threads,
+                        bool surveys) {
   using TileStage = Stage<Key, Value, Items>;
   const CudaTraits& gpu = stream.traits();
-  const std::size_t tiles = divide_up(job.count, std::size_t{threads} * Items);
   ScratchLayout layout;
+  large::Shortcuts<Key, Value> shortcuts(stream, job, surveys, layout);
   const auto progress = layout.add<Progress>(1);
-  const auto entries = layout.add<Count>(tiles * digits);
+  const std::size_t zeroed_bytes = layout.bytes();
   const auto keys = layout.add<Key>(job.count);
   const auto values = layout.add<Value>(has_values<Value> ? job.count : 0);
-  const StreamMemory scratch = stream.scratch(layout.bytes());
-  const Workspace<Key, Value> workspace{.spare = {keys.in(scratch), values.in(scratch)},
-                                        .progress = progress.in(scratch),
-                                        .tiles = static_cast<unsigned>(tiles),
-                                        .tile_entries = entries.in(scratch)};
+  const std::size_t bytes_with_index = shortcuts.bytes_with_index(layout);
+  const auto entries =
+      layout.add<Count>(divide_up(job.count, std::size_t{threads} * Items) * digits);
+  const StreamMemory scratch = stream.scratch(std::max(layout.bytes(), bytes_with_index));
+  const Arrays<Key, Value> spare{keys.in(scratch), values.in(scratch)};
 
   const auto kernel = sort_in_many_blocks<Key, Value, Items, MostThreads>;
   allow_stage<TileStage>(kernel, gpu, MostThreads);
@@ -81,13 +82,19 @@ void launch_many_blocks(CudaStream& stream, const Job<Key, Value>& job, unsigned
   const auto blocks = static_cast<unsigned>(
       std::min<std::size_t>(divide_up(job.count, RunWindow<Key, Value, Items>::own_size(threads)),
                             gpu.multiprocessors * (MostThreads / threads)));
-  cu::check(cudaMemsetAsync(workspace.progress, 0, sizeof(Progress), stream.handle()), "sort");
+  cu::check(cudaMemsetAsync(scratch.memory.get(), 0, zeroed_bytes, stream.handle()), "sort");
+  const Workspace<Key, Value> workspace{.spare = spare,
+                                        .progress = progress.in(scratch),
+                                        .tile_size = threads * Items,
+                                        .tile_entries = entries.in(scratch),
+                                        .route = shortcuts.queue_before_digits(scratch, spare)};
   count_digits<<<counting_blocks, counting_threads, 0, stream.handle()>>>(job, workspace);
   kernel<<<blocks, threads, TileStage::bytes_for(threads), stream.handle()>>>(job, workspace);
+  shortcuts.queue_after_digits(scratch, spare);
 }
 
 template <class Key, class Value>
-void sort(CudaStream& stream, const Job<Key, Value>& job, const Tuned& tuned) {
+void sort(CudaStream& stream, const Job<Key, Value>& job, const Tuned& tuned, Surveying surveying) {
   constexpr unsigned items = large_items<Key, Value>;
   constexpr unsigned most_small_threads = small_thread_limit<Key, Value>;
   using SmallStage = Stage<Key, Value, small_items>;
@@ -104,6 +111,7 @@ void sort(CudaStream& stream, const Job<Key, Value>& job, const Tuned& tuned) {
   const unsigned large_threads = threads_that_fit<LargeStage>(
       gpu, items == 64 ? digits : std::max(digits, threads_for(items, most_large_threads)));
   const bool is_small = small_threads <= std::size_t{gpu.multiprocessors} * most_small_threads;
+  const bool surveys = surveying == Surveying::always || large::is_worth_surveying(job);
 
   if (small_threads <= threads_that_fit<SmallStage>(gpu, most_threads_alone<Key>)) {
     launch_one_block(stream, job,
@@ -113,11 +121,12 @@ void sort(CudaStream& stream, const Job<Key, Value>& job, const Tuned& tuned) {
     launch_many_blocks<small_items, most_small_threads>(
         stream, job,
         threads_that_fit<SmallStage>(
-            gpu, std::max(2 * digits, threads_for(small_items, most_small_threads))));
+            gpu, std::max(2 * digits, threads_for(small_items, most_small_threads))),
+        surveys);
   } else {
     const unsigned threads = tuned.pick("threads", large_threads, {256, 384, most_large_threads});
-    launch_many_blocks<items, most_large_threads>(stream, job,
-                                                  threads_that_fit<LargeStage>(gpu, threads));
+    launch_many_blocks<items, most_large_threads>(
+        stream, job, threads_that_fit<LargeStage>(gpu, threads), surveys);
   }
   cu::check_launch("sort");
 }

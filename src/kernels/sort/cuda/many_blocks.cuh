@@ -6,12 +6,11 @@
 namespace peakline::detail::radix {
 
 template <unsigned Items, class Key, class Value>
-__device__ void copy_tiles(const Job<Key, Value>& job, const Workspace<Key, Value>& workspace,
-                           const Step<Key, Value>& step, Phases& phases) {
+__device__ void copy_tiles(Progress& progress, const Step<Key, Value>& step, Phases& phases) {
   using BlockTile = Tile<Key, Value, Items>;
-  phases.for_each_tile(*workspace.progress, workspace.tiles, [&](unsigned index) {
+  phases.for_each_tile(progress, step.tiles, [&](unsigned index) {
     const std::size_t first = std::size_t{index} * BlockTile::TileStage::size();
-    const unsigned size = BlockTile::size_from(first, job.count);
+    const unsigned size = BlockTile::size_from(first, step.count);
     BlockTile tile;
     tile.load(step.from, first, size);
     tile.store(step.to, first, size);
@@ -31,10 +30,10 @@ __global__ void __launch_bounds__(MostThreads, 1)
   if (threadIdx.x == blockDim.x - 1) {
     phases.begin(*workspace.progress);
   }
-  plan.make(job, *workspace.progress, may_sort_runs);
+  plan.make(job, workspace, may_sort_runs);
   while (true) {
     if (threadIdx.x == 0) {
-      plan.advance(job, workspace);
+      plan.advance(*workspace.progress);
     }
     __syncthreads();
     switch (const Step<Key, Value>& step = plan.step(); step.action) {
@@ -44,7 +43,7 @@ __global__ void __launch_bounds__(MostThreads, 1)
           sort_runs<Items>(job, *workspace.progress, step, phases);
         }
         break;
-      case Action::copy: copy_tiles<Items>(job, workspace, step, phases); break;
+      case Action::copy: copy_tiles<Items>(*workspace.progress, step, phases); break;
       case Action::stop: return;
     }
   }

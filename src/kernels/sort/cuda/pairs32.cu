@@ -2,7 +2,7 @@
 
 namespace peakline::detail::radix {
 
-template void sort(CudaStream&, const Job<std::uint32_t, std::uint32_t>&, const Tuned&);
-template void sort(CudaStream&, const Job<std::uint32_t, std::uint64_t>&, const Tuned&);
+template void sort(CudaStream&, const Job<std::uint32_t, std::uint32_t>&, const Tuned&, Surveying);
+template void sort(CudaStream&, const Job<std::uint32_t, std::uint64_t>&, const Tuned&, Surveying);
 
 }  // namespace peakline::detail::radix

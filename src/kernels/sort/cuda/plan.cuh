@@ -11,6 +11,8 @@ struct Step {
   Action action;
   Arrays<Key, Value> from;
   Arrays<Key, Value> to;
+  std::size_t count;
+  unsigned tiles;
   unsigned place;  ///< of `sort_place`
   Key prefix;      ///< the bits of the places sorted so far
   bool has_stand_ins;
@@ -25,12 +27,19 @@ template <class Key, class Value>
 class Plan {
  public:
   /// The whole block calls it.
-  __device__ void make(const Job<Key, Value>& job, const Progress& progress, bool may_sort_runs) {
+  __device__ void make(const Job<Key, Value>& job, const Workspace<Key, Value>& workspace,
+                       bool may_sort_runs) {
+    const Progress& progress = *workspace.progress;
     __shared__ Count commonest[sizeof(Key)];
     if (threadIdx.x == 0) {
+      const Share<Key, Value> share = workspace.share_of(job);
+      output_ = share.output;
+      spare_ = share.spare;
       step_ = {.action = Action::copy,
-               .from = job.input,
-               .to = job.input,
+               .from = share.input,
+               .to = share.input,
+               .count = share.count,
+               .tiles = workspace.tiles_for(share.count),
                .place = 0,
                .prefix = 0,
                .has_stand_ins = has_values<Value> && progress.has_stand_ins != 0};
@@ -52,19 +61,19 @@ class Plan {
   [[nodiscard]] __device__ const Step<Key, Value>& step() const { return step_; }
 
   /// One thread calls it, between phases.
-  __device__ void advance(const Job<Key, Value>& job, const Workspace<Key, Value>& workspace) {
-    if (step_.action == Action::sort_runs && workspace.progress->has_long_run != 0) {
+  __device__ void advance(const Progress& progress) {
+    if (step_.action == Action::sort_runs && progress.has_long_run != 0) {
       places_left_ = varying_;
     } else {
       step_.from = step_.to;
     }
-    step_.to = job.output;
-    const bool is_in_output = step_.from.keys == job.output.keys;
+    step_.to = output_;
+    const bool is_in_output = step_.from.keys == output_.keys;
     if (places_left_ != 0) {
       // From a separate input, start so as to end in the output.
-      const bool is_in_spare = step_.from.keys == workspace.spare.keys;
+      const bool is_in_spare = step_.from.keys == spare_.keys;
       if (is_in_output || (!is_in_spare && __popc(places_left_) % 2 == 0)) {
-        step_.to = workspace.spare;
+        step_.to = spare_;
       }
       step_.action = Action::sort_place;
       step_.place = lowest_bit(places_left_);
@@ -84,12 +93,12 @@ class Plan {
 
   __device__ void choose_places(const Job<Key, Value>& job, const Count* commonest,
                                 bool may_sort_runs) {
-    const auto count = static_cast<float>(job.count);
+    const auto count = static_cast<float>(step_.count);
     float expected_run = count;
     unsigned top = 0;
     varying_ = 0;
     for (unsigned place = sizeof(Key); place-- > 0;) {
-      if (commonest[place] != job.count) {
+      if (commonest[place] != step_.count) {
         varying_ |= 1U << place;
         if (expected_run > longest_expected_run) {
           top |= 1U << place;
@@ -103,6 +112,8 @@ class Plan {
   }
 
   Step<Key, Value> step_;
+  Arrays<Key, Value> output_;
+  Arrays<Key, Value> spare_;
   unsigned varying_;
   unsigned places_left_;
   bool has_runs_left_;

@@ -7,12 +7,13 @@
 
 namespace peakline::detail::radix {
 
-template <class Key>
-inline constexpr unsigned all_places = (1U << sizeof(Key)) - 1;
+/// When a sort samples its keys to look for a faster way than digit by digit.
+enum class Surveying : std::uint8_t { if_large, always };
 
 /// Queues a sort. It is compiled, in keys.cu and pairs*.cu, for unsigned 32- and 64-bit integers.
 template <class Key, class Value>
-void sort(CudaStream& stream, const Job<Key, Value>& job, const Tuned& tuned);
+void sort(CudaStream& stream, const Job<Key, Value>& job, const Tuned& tuned,
+          Surveying surveying = Surveying::if_large);
 
 template <class Key, class Value>
 void sort_pairs_in_place(CudaStream& stream, Arrays<Key, Value> arrays, std::size_t count,

@@ -71,9 +71,8 @@ __device__ void sort_place(const Job<Key, Value>& job, const Workspace<Key, Valu
   __shared__ Count offsets[digits];
   Progress& progress = *workspace.progress;
   const unsigned tile_size = BlockTile::TileStage::size();
-  const unsigned tiles = workspace.tiles;
   const auto size_of_tile = [&](unsigned index) {
-    return BlockTile::size_from(std::size_t{index} * tile_size, job.count);
+    return BlockTile::size_from(std::size_t{index} * tile_size, step.count);
   };
   const bool is_digit = threadIdx.x < digits;
   const bool draws = threadIdx.x == blockDim.x - 1;
@@ -89,7 +88,7 @@ __device__ void sort_place(const Job<Key, Value>& job, const Workspace<Key, Valu
     }
   }
   unsigned own_tiles = 0;
-  for (; index < tiles; ++own_tiles) {
+  for (; index < step.tiles; ++own_tiles) {
     const unsigned size = size_of_tile(index);
     tile.count(job, step.has_stand_ins, step.place, size);
     __syncthreads();
@@ -132,7 +131,7 @@ __device__ void sort_place(const Job<Key, Value>& job, const Workspace<Key, Valu
       });
     });
   }
-  phases.end(progress, own_tiles, tiles);
+  phases.end(progress, own_tiles, step.tiles);
 }
 
 }  // namespace peakline::detail::radix

@@ -29,7 +29,7 @@ class RunWindow {
         step_(step),
         origin_(std::size_t{tile} * own_size(blockDim.x) - longest_run),
         first_(tile == 0 ? longest_run : 0),
-        last_(static_cast<unsigned>(min(std::size_t{TileStage::size()}, job.count - origin_))) {}
+        last_(static_cast<unsigned>(min(std::size_t{TileStage::size()}, step.count - origin_))) {}
 
   __device__ void load_codes() const {
     Key keys[Items];
@@ -189,7 +189,7 @@ __device__ void sort_runs(const Job<Key, Value>& job, Progress& progress,
                           const Step<Key, Value>& step, Phases& phases) {
   using Window = RunWindow<Key, Value, Items>;
   volatile unsigned& has_long_run = progress.has_long_run;
-  const auto tiles = static_cast<unsigned>(divide_up(job.count, Window::own_size(blockDim.x)));
+  const auto tiles = static_cast<unsigned>(divide_up(step.count, Window::own_size(blockDim.x)));
   phases.for_each_tile(progress, tiles, [&](unsigned tile) {
     const Window window(job, step, tile);
     const bool is_given_up = threadIdx.x == 0 && has_long_run != 0;

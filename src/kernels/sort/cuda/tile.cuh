@@ -72,6 +72,11 @@ class Tile {
     }
   }
 
+  __device__ void set(unsigned item, Key key, Value value) {
+    keys_[item] = key;
+    values_[item] = value;
+  }
+
   __device__ void load_stage() {
 #pragma unroll
     for (unsigned i = 0; i < Items; ++i) {
@@ -91,7 +96,25 @@ class Tile {
 
   __device__ void count(const Job<Key, Value>& job, bool has_stand_ins, unsigned place,
                         unsigned size) {
-    job.with_order(has_stand_ins, [&](auto order) { take_digits(order, place); });
+    job.with_order(has_stand_ins, [&](auto order) {
+      take_digits([=](Key key) { return digit_at(order(key), place); });
+    });
+    count_taken(size);
+  }
+
+  /// With `count_taken`, this stands for `count` where a digit is not a byte of the code.
+  template <class DigitOf>
+  __device__ void take_digits(DigitOf digit_of) {
+    const auto two_from = [&](unsigned i) {
+      return __byte_perm(digit_of(keys_[i]), digit_of(keys_[i + 1]), 0x40);
+    };
+#pragma unroll
+    for (unsigned i = 0; i < Items; i += 4) {
+      digits_[i / 4] = __byte_perm(two_from(i), two_from(i + 2), 0x5410);
+    }
+  }
+
+  __device__ void count_taken(unsigned size) {
     if (size < TileStage::size()) {
       make_padding_last(size);
     }
@@ -187,18 +210,6 @@ class Tile {
       if (window_start(i) < left) {
         data[std::size_t{i} * warp_size] = items[i];
       }
-    }
-  }
-
-  template <class Order>
-  __device__ void take_digits(Order order, unsigned place) {
-    const auto two_from = [&](unsigned i) {
-      return __byte_perm(digit_at(order(keys_[i]), place), digit_at(order(keys_[i + 1]), place),
-                         0x40);
-    };
-#pragma unroll
-    for (unsigned i = 0; i < Items; i += 4) {
-      digits_[i / 4] = __byte_perm(two_from(i), two_from(i + 2), 0x5410);
     }
   }
 
