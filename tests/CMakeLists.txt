@@ -135,6 +135,7 @@ if(PEAKLINE_HAS_CUDA)
     kernels/cuda_test.cu
     kernels/templates_test.cu
     lu/lu_cuda_test.cpp
+    lu/lu_cuda_whole_test.cpp
     runtime/allocator_cuda_test.cpp)
   target_link_libraries(peakline_tests PRIVATE CUDA::cudart_static)
   add_dependencies(peakline_tests moving_average)

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "kernels/lu/cuda.hpp"
+#include "kernels/lu/cuda/batch/whole.hpp"
 #include "kernels/lu/cuda/factorisation.cuh"
 #include "runtime/cuda/stream.hpp"
 
@@ -89,7 +90,11 @@ void lu_cuda(Stream& stream, const LuCall& call, const CudaLuShape& shape) {
   factor(cuda, call, shape);
 }
 
-void lu_cuda(Stream& stream, const LuCall& call) { lu_cuda(stream, call, {}); }
+void lu_cuda(Stream& stream, const LuCall& call) {
+  if (!try_lu_whole_cuda(stream, call)) {
+    lu_cuda(stream, call, {});
+  }
+}
 
 void lu_solve_cuda(Stream& stream, const LuSolveCall& call) {
   const CudaStream& cuda = CudaStream::of(stream);

@@ -1,0 +1,74 @@
+#pragma once
+
+// After a near tie, or a pivot that is zero, tiny, huge or missing, a warp leads the rest of its
+// strip in its own mail, where plain loops can index it. The standings are in the notes.
+
+#include "kernels/lu/cuda/batch/workspace.cuh"
+
+namespace peakline::detail::lu_kernels {
+
+template <class T>
+__device__ void take_exact_step(const Stage<T>& stage, unsigned layers, unsigned step) {
+  BlockNotes<T>& notes = Workspace<T>::notes();
+  const unsigned column = step % strip_columns;
+  const Mail<T> mail = stage.mail(step / strip_columns, layers);
+  Standing* const standings = notes.standings + lane_index();
+  const auto item = [&](unsigned layer, unsigned place) -> T& {
+    return mail.at(place / 2, layer).items[place % 2];
+  };
+
+  T best = 0;
+  int candidacy = no_position;
+  unsigned best_layer = 0;
+#pragma unroll 1
+  for (unsigned layer = 0; layer < layers; ++layer) {
+    const int rival = standings[layer * warp_size].candidacy();
+    if (beats(item(layer, column), rival, best, candidacy)) {
+      best = item(layer, column);
+      candidacy = rival;
+      best_layer = layer;
+    }
+  }
+  const ExactPivot<T> pivot(best, candidacy);
+
+  standings[0].make_way(step, pivot.position);
+  T* const top = stage.top(step / strip_columns, step);
+  if (lane_index() == pivot.lane) {
+    standings[best_layer * warp_size].retire_if(true, step);
+#pragma unroll
+    for (unsigned place = 0; place < strip_columns; ++place) {
+      top[place] = item(best_layer, place);
+    }
+    notes.partners[stage.origin + step] = pivot.position;
+    if (pivot.value == 0 && notes.info == 0) {
+      notes.info = stage.origin + step + 1;
+    }
+  }
+  __syncwarp();
+
+#pragma unroll 1
+  for (unsigned layer = 0; layer < layers; ++layer) {
+    const T multiplier = pivot.multiplier(item(layer, column));
+#pragma unroll
+    for (unsigned right = 1; right < strip_columns; ++right) {
+      if (right > column) {
+        item(layer, right) -= multiplier * top[right];
+      }
+    }
+    item(layer, column) = multiplier;
+  }
+}
+
+template <class T>
+__device__ __noinline__ void lead_exactly(unsigned origin, unsigned n, unsigned layers,
+                                          unsigned first_step) {
+  const Stage<T> stage(origin, n);
+  const unsigned end = min((first_step / strip_columns + 1) * strip_columns, stage.rows);
+  __syncwarp();
+#pragma unroll 1
+  for (unsigned step = first_step; step < end; ++step) {
+    take_exact_step(stage, layers, step);
+  }
+}
+
+}  // namespace peakline::detail::lu_kernels
