@@ -131,6 +131,7 @@ if(PEAKLINE_HAS_CUDA)
     geometry/device_scene_test.cu
     harness/cuda_timer_test.cpp
     kernels/cuda_fft_test.cpp
+    kernels/cuda_sample_sort_test.cpp
     kernels/cuda_sort_test.cu
     kernels/cuda_test.cu
     kernels/templates_test.cu

@@ -31,11 +31,11 @@ peakline_add_family(transform_reduce opencl/tile.cl opencl/group_reduce.cl)
 target_link_libraries(peakline PRIVATE hwy::hwy_contrib)
 
 if(PEAKLINE_HAS_CUDA)
-  set(radix_sorts kernels/sort/cuda/keys.cu kernels/sort/cuda/pairs32.cu
-                  kernels/sort/cuda/pairs64.cu)
-  target_sources(peakline PRIVATE kernels/cuda/launch.cpp ${radix_sorts})
+  set(sorts kernels/sort/cuda/keys.cu kernels/sort/cuda/pairs32.cu kernels/sort/cuda/pairs64.cu
+            kernels/sort/cuda/sample_sort/sample_sort.cu)
+  target_sources(peakline PRIVATE kernels/cuda/launch.cpp ${sorts})
   # Their time goes to their own kernels, so they are better compiled side by side.
-  set_source_files_properties(${radix_sorts} kernels/sort/cuda.cu kernels/top_k/cuda.cu
+  set_source_files_properties(${sorts} kernels/sort/cuda.cu kernels/top_k/cuda.cu
                               PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 

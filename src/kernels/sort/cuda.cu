@@ -1,3 +1,4 @@
+#include "kernels/sort/cuda/sample_sort/sample_sort.hpp"
 #include "kernels/sort/cuda/sort.cuh"
 #include "kernels/sort/sort.hpp"
 #include "kernels/sort/tuned.hpp"
@@ -5,6 +6,10 @@
 namespace peakline::detail {
 
 void sort_cuda(Stream& stream, const SortCall& call) {
+  const Tuned tuned = tuned_for(stream, call);
+  if (sample_sort::try_sort(stream, call, tuned)) {
+    return;
+  }
   visit_key_code(call.type, call.order, [&]<class Key>(KeyCode<Key> code) {
     radix::sort(CudaStream::of(stream),
                 radix::Job<Key, radix::NoValue>{.input = {Span<Key>(call.input).data(), nullptr},
@@ -12,7 +17,7 @@ void sort_cuda(Stream& stream, const SortCall& call) {
                                                 .count = call.count(),
                                                 .code = code,
                                                 .places = radix::all_places<Key>},
-                tuned_for(stream, call));
+                tuned);
   });
 }
 
