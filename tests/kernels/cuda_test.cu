@@ -99,6 +99,20 @@ TEST_P(Cuda, ReplaysAGraphOnNewDataAfterItsStreamHasGone) {
   }
 }
 
+TEST_P(Cuda, ReplaysAGraphOfCallsThatFitOneCluster) {
+  for (const std::size_t count : {50'001U, 100'001U}) {
+    const Buffer<int> buffer(device(), count);
+    const Buffer<int> maximum(device(), 1);
+    const Graph graph(device(), [&](Stream& captured) { queue_calls(captured, buffer, maximum); });
+    for (std::size_t seed = 0; seed < 2; ++seed) {
+      const auto values = exact_values<int>(count, seed);
+      upload(stream(), values, buffer);
+      graph.replay(stream());
+      expect_results(stream(), values, buffer, maximum);
+    }
+  }
+}
+
 TEST_P(Cuda, ReplaysACompactionAndAScanInOneGraph) {
   const Buffer<int> input(device(), 2'000'003);
   const Buffer<int> sums(device(), input.size());
@@ -188,7 +202,7 @@ TEST_P(Cuda, WipesOldStampsBeforeTheyCanRecur) {
   const detail::StreamMemory control = detail::CudaStream::of(stream()).control_block(1);
   const auto words =
       cuda_span(static_cast<std::uint64_t*>(control.memory.get()), control.bytes / 8);
-  const auto one = on_device<int>({1});
+  const auto one = on_device<std::int16_t>({1});  // wider ones would need no board
   for (std::size_t launch = 0; launch < words.size(); ++launch) {
     scan(stream(), one, one, ScanKind::inclusive);
   }

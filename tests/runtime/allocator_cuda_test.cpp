@@ -56,7 +56,7 @@ TEST_P(CudaAllocators, GiveOutgrownScratchBackAndSurviveRunningOut) {
 TEST_P(CudaAllocators, StayOutOfGraphs) {
   const auto allocator = make_allocator(device());
   use_allocator(stream(), allocator);
-  const auto values = on_device<int>({3, 1, 4});
+  const auto values = on_device<std::int16_t>({3, 1, 4});  // wider ones would need no scratch
   cu::check(cudaStreamBeginCapture(cu::handle(stream()), cudaStreamCaptureModeGlobal), "capture");
   expect_error<Unsupported>([&] { return allocator->allocate<int>(stream(), 1); }, "captured");
   scan(stream(), values, values, ScanKind::inclusive);

@@ -1,6 +1,7 @@
 #include <peakline/cuda/detail/reduce_kernel.cuh>
 
 #include "kernels/bits.hpp"
+#include "kernels/reduce/one_cluster.cuh"
 #include "kernels/reduce/reduce.hpp"
 #include "kernels/tuned_for.hpp"
 
@@ -29,18 +30,36 @@ struct WriteReordered {
   __device__ void operator()(T least) const { *output = reorder(least); }
 };
 
+template <class T, class Total, class Transform, class Op>
+bool try_one_cluster(Stream& stream, const ReduceCall& call, Transform transform, Op op,
+                     Total identity) {
+  if constexpr (one_cluster::takes<T, Total>) {
+    return one_cluster::try_queue("reduce", stream, one_cluster::reduce_tiles<T, Transform, Op>,
+                                  Span<const T>(call.input), Span<T>(call.output).data(), transform,
+                                  op, identity);
+  } else {
+    return false;
+  }
+}
+
 }  // namespace
 
 void reduce_cuda(Stream& stream, const ReduceCall& call) {
   const Tuned tuned = tuned_for_totals(stream, "reduce", call.type, call.result_type, call.input);
   if (call.op == ReduceOp::sum) {
     visit_sum_types(call.type, call.result_type, [&]<class T, class Total>(T, Total) {
+      if (try_one_cluster<T>(stream, call, Unchanged{}, Sum<Total>{}, Total{0})) {
+        return;
+      }
       launch_reduce(stream, tuned, SumOfVector<Total>{}, Sum<Total>{}, Total{0},
                     WriteTo<Total>{Span<Total>(call.output).data()}, Span<const T>(call.input));
     });
     return;
   }
   visit_order(call.type, call.op == ReduceOp::max, [&]<class T>(Reorder<T> reorder) {
+    if (try_one_cluster<T>(stream, call, reorder, Min<T>{}, Min<T>::identity)) {
+      return;
+    }
     launch_reduce(stream, tuned, FoldEach<T, Reorder<T>, Min<T>>{reorder, {}}, Min<T>{},
                   Min<T>::identity, WriteReordered<T>{Span<T>(call.output).data(), reorder},
                   Span<const T>(call.input));

@@ -1,5 +1,6 @@
 #include <peakline/cuda/detail/scan_kernel.cuh>
 
+#include "kernels/scan/one_cluster.cuh"
 #include "kernels/scan/scan.hpp"
 #include "kernels/tuned_for.hpp"
 
@@ -18,6 +19,12 @@ consteval Shape with_threads(unsigned threads) {
 void scan_cuda(Stream& stream, const ScanCall& call) {
   const Tuned tuned = tuned_for_totals(stream, "scan", call.type, call.sum_type, call.input);
   visit_any_scan(call, [&]<class T, class Total>(Span<const T> input, Span<Total> output) {
+    if constexpr (one_cluster::takes<T, Total>) {
+      if (one_cluster::try_queue("scan", stream, one_cluster::scan_tiles<T>, input, output.data(),
+                                 call.inclusive)) {
+        return;
+      }
+    }
     // Each shape is another kernel to compile, so only the commonest integers have a choice.
     if constexpr (std::is_same_v<T, Total> && std::is_integral_v<T> && sizeof(T) >= 4) {
       const unsigned threads = tuned.pick("threads", wide_scan_shape.threads, {128, 256, 512});
