@@ -50,7 +50,7 @@ struct CatchUpByLanes {
 #pragma unroll
         for (unsigned layer = 0; layer < most_layers; ++layer) {
           const bool is_below = layer == 0 ? lane_index() > step : layer < layers;
-          multipliers[layer] = is_below ? from[layer * warp_size] : 0;
+          multipliers[layer] = is_below ? from[std::size_t{layer} * warp_size] : 0;
         }
 #pragma unroll
         for (unsigned column = 0; column < strip_columns; ++column) {
@@ -79,7 +79,7 @@ class CatchUpByMatrixUnits {
  public:
   /// Replaces the triangle on a strip's diagonal by minus its inverse.
   __device__ static void prepare(LowerStrip<double> lower, unsigned diagonal) {
-    unsigned lane = lane_index();
+    unsigned lane = lane_index();   // NOLINT(misc-const-correctness): the assembly writes it
     asm volatile("" : "+r"(lane));  // or the identity would be kept in registers throughout
     double x[strip_columns];
 #pragma unroll
@@ -101,7 +101,7 @@ class CatchUpByMatrixUnits {
 
   __device__ static void take_stage(Strip<double>& values, const Workspace<double>& space,
                                     unsigned origin, const Home<double>& home, double* scratch) {
-    Two* const layer_space = reinterpret_cast<Two*>(scratch) + warp_index() * start_of(4);
+    Two* const layer_space = shifted(reinterpret_cast<Two*>(scratch), warp_index() * start_of(4));
     LowerStrip<double> lower[stage_strips];
     LowerStrip<double> whole = space.lower(origin);
 #pragma unroll
@@ -166,7 +166,7 @@ class CatchUpByMatrixUnits {
 #pragma unroll
     for (unsigned strip = 0; strip < stage_strips; ++strip) {
       const Two* const from =
-          layer_space + start_of(quad() / 2) + strip * strip_columns + 2 * member();
+          shifted(layer_space, start_of(quad() / 2) + strip * strip_columns + 2 * member());
       rest[strip] = {{from[0].items[quad() % 2], from[1].items[quad() % 2]}};
     }
 #pragma unroll
@@ -182,19 +182,21 @@ class CatchUpByMatrixUnits {
 
   __device__ static void store(const Two (&minus_upper)[stage_strips], const Home<double>& home,
                                unsigned origin) {
-    double* const to = home.at(origin + 2 * member(), quad());
+    double* to = home.at(origin + 2 * member(), quad());
     const bool is_aligned = reinterpret_cast<std::uintptr_t>(to) % sizeof(Two) == 0;
 #pragma unroll
-    for (unsigned strip = 0; strip < stage_strips; ++strip) {
-      const double2 upper{negated(minus_upper[strip].items[0]),
-                          negated(minus_upper[strip].items[1])};
+    for (const Two& pair : minus_upper) {
+      const double2 upper{negated(pair.items[0]), negated(pair.items[1])};
       if (quad() < home.columns && is_aligned) {
-        __stwb(reinterpret_cast<double2*>(to + strip * strip_columns), upper);
+        // The compiler would merge a plain store with the narrow ones.
+        asm volatile("st.global.v2.f64 [%0], {%1, %2};" ::"l"(to), "d"(upper.x), "d"(upper.y)
+                     : "memory");
       }
       if (quad() < home.columns && !is_aligned) {
-        to[strip * strip_columns] = upper.x;
-        to[strip * strip_columns + 1] = upper.y;
+        to[0] = upper.x;
+        to[1] = upper.y;
       }
+      to += strip_columns;
     }
   }
 
@@ -206,7 +208,7 @@ class CatchUpByMatrixUnits {
 #pragma unroll 1
     for (unsigned tile = 0; tile < 2; ++tile) {
       const unsigned row = tile * warp_size / 2 + 2 * quad();
-      Two sums[2] = {};
+      Two sums[2] = {};  // NOLINT(misc-const-correctness): the assembly writes it
 #pragma unroll
       for (unsigned strip = 0; strip < stage_strips; ++strip) {
         const Pack<double> left = Pack<double>::at(lower[strip].at(first_row + row, 0));

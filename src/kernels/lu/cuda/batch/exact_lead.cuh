@@ -12,29 +12,31 @@ __device__ void take_exact_step(const Stage<T>& stage, unsigned layers, unsigned
   BlockNotes<T>& notes = Workspace<T>::notes();
   const unsigned column = step % strip_columns;
   const Mail<T> mail = stage.mail(step / strip_columns, layers);
-  Standing* const standings = notes.standings + lane_index();
+  const auto standing = [&](unsigned layer) -> Standing& {
+    return notes.standings[layer * warp_size + lane_index()];
+  };
   const auto item = [&](unsigned layer, unsigned place) -> T& {
     return mail.at(place / 2, layer).items[place % 2];
   };
 
-  T best = 0;
-  int candidacy = no_position;
+  T value = 0;
+  int position = no_position;
   unsigned best_layer = 0;
 #pragma unroll 1
   for (unsigned layer = 0; layer < layers; ++layer) {
-    const int rival = standings[layer * warp_size].candidacy();
-    if (beats(item(layer, column), rival, best, candidacy)) {
-      best = item(layer, column);
-      candidacy = rival;
+    const int rival_position = standing(layer).candidacy();
+    if (beats(item(layer, column), rival_position, value, position)) {
+      value = item(layer, column);
+      position = rival_position;
       best_layer = layer;
     }
   }
-  const ExactPivot<T> pivot(best, candidacy);
+  const ExactPivot<T> pivot(value, position);
 
-  standings[0].make_way(step, pivot.position);
+  standing(0).make_way(step, pivot.position);
   T* const top = stage.top(step / strip_columns, step);
   if (lane_index() == pivot.lane) {
-    standings[best_layer * warp_size].retire_if(true, step);
+    standing(best_layer).retire_if(true, step);
 #pragma unroll
     for (unsigned place = 0; place < strip_columns; ++place) {
       top[place] = item(best_layer, place);

@@ -41,7 +41,7 @@ class Relay {
         notes().standings[layer * warp_size + lane_index()] = standings_[layer];
       }
     }
-    if (__builtin_expect(done < strip_columns, 0)) {
+    if (done < strip_columns) [[unlikely]] {
       finish_exactly(mail, done);
     }
   }
@@ -133,7 +133,7 @@ class Relay {
       T* const reciprocal = notes().reciprocals + column;
       store_if(guess.own == guess.best, reciprocal, moderate_reciprocal(candidate));
       __syncwarp();
-      if (__builtin_expect(!guess.is_sure, 0)) {
+      if (!guess.is_sure) [[unlikely]] {
         return column;
       }
 

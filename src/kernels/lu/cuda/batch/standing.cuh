@@ -63,7 +63,8 @@ struct Guess {
     best = greatest_of<warp_size>(own);
     // Of rows with the same leading bits, one search finds the last and the other the first.
     const bool is_alone = (best ^ greatest_of<warp_size>(mirrored)) == Standing::position_bits;
-    is_sure = is_alone & (static_cast<unsigned>(best - least_moderate) < moderate_range);
+    const unsigned above_least = best - least_moderate;
+    is_sure = is_alone && above_least < moderate_range;
   }
 
   [[nodiscard]] __device__ unsigned position() const { return best & Standing::position_bits; }

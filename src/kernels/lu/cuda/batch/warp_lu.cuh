@@ -106,7 +106,7 @@ class WarpLu {
     const Guess<T> guess(key);
     const auto lane = static_cast<unsigned>(guess.best);  // a shuffle ignores the other bits
     Choice<T> choice{value * moderate_reciprocal(cu::shuffle(value, lane)), lane};
-    if (__builtin_expect(!guess.is_sure, 0)) {
+    if (!guess.is_sure) [[unlikely]] {
       choice = {0, step};  // past the last column, an absent row swaps with itself
       if (step < batch_.n) {
         choice =

@@ -4,6 +4,7 @@
 #include "kernels/lu/cuda/batch/warp_lu.cuh"
 #include "kernels/lu/cuda/batch/whole.hpp"
 #include "runtime/cuda/launcher.hpp"
+#include "support/arithmetic.hpp"
 
 namespace peakline::detail {
 namespace lu_kernels {
@@ -21,7 +22,7 @@ bool try_whole(const CudaStream& stream, const LuCall& call) {
       .n = n};
   if (n <= warp_size) {
     using Lu = WarpLu<T>;
-    batch.ahead = gpu.multiprocessors * 3;
+    batch.ahead = gpu.multiprocessors * 3;  // from further ahead, L2 drops them before their turn
     CudaLauncher("lu", gpu, factor_in_warps<T>)
         .launch(stream.handle(),
                 {.blocks = divide_up(batch.count, Lu::matrices_a_block), .threads = Lu::threads},
