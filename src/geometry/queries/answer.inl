@@ -13,9 +13,18 @@ PEAKLINE_FUNCTION Filter filter_of(const Batch* batch, uint64_t index) {
   return filter;
 }
 
+// A GPU stores a hit in one piece only if it knows it to be aligned, and two pieces cost more.
+typedef union __attribute__((aligned(16))) AlignedHit {
+  Hit hit;
+  uint64_t words[2];
+} AlignedHit;
+
 PEAKLINE_FUNCTION void store_hit(int query, const Batch* batch, uint64_t index, Hit hit) {
   if (query == query_occluded) {
     ((PEAKLINE_GLOBAL uint8_t*)batch->answers)[index] = hit.triangle != no_triangle ? 1 : 0;
+  } else if ((size_t)batch->answers % sizeof(AlignedHit) == 0) {
+    const AlignedHit aligned = {hit};
+    ((PEAKLINE_GLOBAL AlignedHit*)batch->answers)[index] = aligned;
   } else {
     ((PEAKLINE_GLOBAL Hit*)batch->answers)[index] = hit;
   }

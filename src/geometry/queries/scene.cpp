@@ -52,8 +52,8 @@ Facets make_facets(const Mesh& mesh, const SceneView& view) {
       for (std::size_t corner = 0; corner < 3; ++corner) {
         const std::array<double, 3> at = coordinates(mesh.vertices[mesh.triangles[index][corner]]);
         for (std::size_t axis = 0; axis < 3; ++axis) {
-          facets.f64[index].corners[corner][axis] = at[axis];
-          facets.f32[index].corners[corner][axis] =
+          facets.f64[index].axes[axis].corners[corner] = at[axis];
+          facets.f32[index].axes[axis].corners[corner] =
               static_cast<float>((at[axis] - centre[axis]) * view.scale);
         }
       }
@@ -61,8 +61,10 @@ Facets make_facets(const Mesh& mesh, const SceneView& view) {
   });
   for (const Surface& surface : mesh.surfaces) {
     for (std::size_t index = 0; index < surface.triangle_count; ++index) {
-      facets.f64[surface.first_triangle + index].surface = surface.id;
-      facets.f32[surface.first_triangle + index].surface = surface.id;
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        facets.f64[surface.first_triangle + index].axes[axis].surface = surface.id;
+        facets.f32[surface.first_triangle + index].axes[axis].surface = surface.id;
+      }
     }
   }
   return facets;
@@ -71,8 +73,10 @@ Facets make_facets(const Mesh& mesh, const SceneView& view) {
 Box box_of(const StoredFacet<float>& facet) {
   constexpr float rounding = 0x1p-23F;  // more than a coordinate within [-1, 1] has suffered
   Box box;
-  for (const auto& [x, y, z] : facet.corners) {
-    box.add({.low = Float4{x, y, z, 0} - rounding, .high = Float4{x, y, z, 0} + rounding});
+  const auto& [x, y, z] = facet.axes;
+  for (std::size_t corner = 0; corner < 3; ++corner) {
+    const Float4 at{x.corners[corner], y.corners[corner], z.corners[corner], 0};
+    box.add({.low = at - rounding, .high = at + rounding});
   }
   return box;
 }

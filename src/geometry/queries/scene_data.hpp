@@ -13,8 +13,10 @@ struct Trees;
 /// The host's name for `Facet` of rays/triangle.inl.
 template <class Real>
 struct StoredFacet {
-  Real corners[3][3];
-  std::int32_t surface;
+  struct alignas(16) Coordinates {
+    Real corners[3];
+    std::int32_t surface;
+  } axes[3];
 };
 
 struct SceneData {

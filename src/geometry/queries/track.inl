@@ -114,7 +114,7 @@ PEAKLINE_FUNCTION Track track(const SceneView* scene, Ray ray, PEAKLINE_GLOBAL S
       break;
     }
     const Row surface =
-        *find_row(scene->surfaces, scene->surface_count, facet_at(scene, triangle)->surface);
+        *find_row(scene->surfaces, scene->surface_count, surface_of(scene, triangle));
     const Segment segment = {crossing.distance - start, present_volume(&ledger), surface.id};
     record_crossing(&ledger, surface, crossing.sense);
     if (present_volume(&ledger) != segment.volume && segment.length > sliver) {

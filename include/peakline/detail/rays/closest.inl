@@ -18,8 +18,8 @@ PEAKLINE_FUNCTION Vec3 cross_product(Vec3 a, Vec3 b) {
 }
 
 PEAKLINE_FUNCTION Vec3 corner_of(PEAKLINE_GLOBAL const Facet* facet, int index) {
-  const Vec3 corner = {facet->corners[index][0], facet->corners[index][1],
-                       facet->corners[index][2]};
+  const Vec3 corner = {facet->axes[0].corners[index], facet->axes[1].corners[index],
+                       facet->axes[2].corners[index]};
   return corner;
 }
 

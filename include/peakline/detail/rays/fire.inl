@@ -71,7 +71,7 @@ PEAKLINE_FUNCTION Hit finish_hit(const SceneView* scene, Hit hit) {
   if (hit.triangle == no_triangle) {
     hit.distance = INFINITY;
   } else {
-    hit.surface = facet_at(scene, hit.triangle)->surface;
+    hit.surface = surface_of(scene, hit.triangle);
   }
   return hit;
 }

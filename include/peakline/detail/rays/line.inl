@@ -23,8 +23,8 @@ PEAKLINE_FUNCTION double along(Vec3 vector, uint32_t axis) {
 }
 
 PEAKLINE_FUNCTION double largest_magnitude(Vec3 vector) {
-  const double larger = fabs(vector.x) > fabs(vector.y) ? fabs(vector.x) : fabs(vector.y);
-  return larger > fabs(vector.z) ? larger : fabs(vector.z);
+  const double of_two = fabs(vector.x) > fabs(vector.y) ? fabs(vector.x) : fabs(vector.y);
+  return of_two > fabs(vector.z) ? of_two : fabs(vector.z);
 }
 
 PEAKLINE_FUNCTION bool is_finite(Vec3 vector) {
@@ -47,6 +47,16 @@ PEAKLINE_FUNCTION float float_margin(Vec3 local_point) {
   return 0x1p-20F * (1 + (float)largest_magnitude(local_point));
 }
 
+// The offsets of such a line could overflow, and NaN would meet a node's unused boxes. So it starts
+// at the centre instead, with a margin that takes in every box.
+PEAKLINE_FUNCTION bool is_out_of_reach(Vec3 local_origin) {
+  return float_margin(local_origin) > 0x1p40F;
+}
+
+PEAKLINE_FUNCTION float box_margin(Vec3 local_origin) {
+  return is_out_of_reach(local_origin) ? 0x1p64F : float_margin(local_origin);
+}
+
 PEAKLINE_FUNCTION void set_axis(Line* line, int index, Vec3 origin, Vec3 local_origin, float slope,
                                 float stretch) {
   const uint32_t axis = line->axes[index];
@@ -55,11 +65,18 @@ PEAKLINE_FUNCTION void set_axis(Line* line, int index, Vec3 origin, Vec3 local_o
 
   const float least_slope = 0x1p-60F;  // keeps every product finite
   const float inverse = stretch / (fabs(slope) > least_slope ? slope : least_slope);
-  const float margin = float_margin(local_origin) * fabs(inverse);
+  const float margin = box_margin(local_origin) * fabs(inverse);
+  const float box_start = is_out_of_reach(local_origin) ? 0 : (float)start;
   line->near_planes[index] = 2 * axis + (inverse < 0 ? 1 : 0);
   line->inverse[index] = inverse;
-  line->near_offset[index] = -(float)start * inverse - margin;
-  line->far_offset[index] = -(float)start * inverse + margin;
+  line->near_offset[index] = -box_start * inverse - margin;
+  line->far_offset[index] = -box_start * inverse + margin;
+}
+
+PEAKLINE_FUNCTION void rotate_axes(Line* line, uint32_t last) {
+  line->axes[0] = last == 2 ? 0 : last + 1;
+  line->axes[1] = last == 0 ? 2 : last - 1;
+  line->axes[2] = last;
 }
 
 PEAKLINE_FUNCTION Line make_line(const SceneView* scene, Ray ray) {
@@ -68,9 +85,7 @@ PEAKLINE_FUNCTION Line make_line(const SceneView* scene, Ray ray) {
   const uint32_t earlier = fabs(direction.y) == longest ? 1 : 0;
   const uint32_t last = fabs(direction.z) == longest ? 2 : earlier;
   Line line;
-  line.axes[0] = last == 2 ? 0 : last + 1;
-  line.axes[1] = last == 0 ? 2 : last - 1;
-  line.axes[2] = last;
+  rotate_axes(&line, last);
 
   const double forward = along(direction, last);
   const double first = along(direction, line.axes[0]) / forward;

@@ -6,9 +6,14 @@
 
 // NOLINTBEGIN(modernize-*): OpenCL C compiles this too
 
+// One coordinate of each corner. A line takes the axes in its own order, each with wide loads.
+typedef struct __attribute__((aligned(16))) Coordinates {
+  Real corners[3];
+  int32_t surface;  // the same on every axis
+} Coordinates;
+
 typedef struct Facet {
-  Real corners[3][3];
-  int32_t surface;
+  Coordinates axes[3];
 } Facet;
 
 typedef struct Corner {
@@ -26,52 +31,68 @@ PEAKLINE_FUNCTION PEAKLINE_GLOBAL const Facet* facet_at(const SceneView* scene, 
          triangle;
 }
 
-PEAKLINE_FUNCTION Corner shear_corner(const Line* line, PEAKLINE_GLOBAL const Real* corner) {
-  const Real z = corner[line->axes[2]] - line->origin[2];
-  const Corner sheared = {fma(-line->shear[0], z, corner[line->axes[0]] - line->origin[0]),
-                          fma(-line->shear[1], z, corner[line->axes[1]] - line->origin[1]), z};
+PEAKLINE_FUNCTION int32_t surface_of(const SceneView* scene, uint32_t triangle) {
+  return facet_at(scene, triangle)->axes[0].surface;
+}
+
+PEAKLINE_FUNCTION Corner shear_corner(const Line* line, Real x, Real y, Real z) {
+  const Real depth = z - line->origin[2];
+  const Corner sheared = {fma(-line->shear[0], depth, x - line->origin[0]),
+                          fma(-line->shear[1], depth, y - line->origin[1]), depth};
   return sheared;
 }
 
+PEAKLINE_FUNCTION Real smaller(Real a, Real b) { return a < b ? a : b; }
+PEAKLINE_FUNCTION Real larger(Real a, Real b) { return a > b ? a : b; }
 PEAKLINE_FUNCTION int compare(Real a, Real b) { return (a > b ? 1 : 0) - (a < b ? 1 : 0); }
 
-// Rounding keeps order, so this is the true side of the edge wherever it is not 0.
-PEAKLINE_FUNCTION int rough_side(Corner from, Corner to) {
-  return compare(product(from.x, to.y), product(from.y, to.x));
+// Twice the area that an edge spans with the line. Rounding keeps order, so the sign is true
+// wherever this is not 0.
+PEAKLINE_FUNCTION Real rough_area(Corner from, Corner to) {
+  return product(from.x, to.y) - product(from.y, to.x);
 }
 
-// The side of the edge, which is 0 only for an edge of no length, and twice the area that it spans.
-PEAKLINE_FUNCTION int exact_side(Corner from, Corner to, Real* area) {
-  const Real left = product(from.x, to.y);
-  const Real right = product(from.y, to.x);
-  const Real error = fma(from.x, to.y, -left) - fma(from.y, to.x, -right);
-  *area = (left - right) + error;
-  if (left != right) {
-    return compare(left, right);
+// What `rough_area` lost in rounding its products.
+PEAKLINE_FUNCTION Real area_error(Corner from, Corner to) {
+  return fma(from.x, to.y, -product(from.x, to.y)) - fma(from.y, to.x, -product(from.y, to.x));
+}
+
+// The side of the edge, which is 0 only for an edge of no length.
+PEAKLINE_FUNCTION int exact_side(Corner from, Corner to) {
+  const int rough = compare(product(from.x, to.y), product(from.y, to.x));
+  if (rough != 0) {
+    return rough;
   }
-  if (error != 0) {
-    return compare(error, 0);
+  if (area_error(from, to) != 0) {
+    return compare(area_error(from, to), 0);
   }
   return from.y != to.y ? compare(from.y, to.y) : compare(to.x, from.x);
 }
 
 PEAKLINE_FUNCTION Crossing cross_leaf(const SceneView* scene, const Line* line, uint32_t leaf) {
   PEAKLINE_GLOBAL const Facet* facet = facet_at(scene, leaf & index_mask);
-  const Corner a = shear_corner(line, facet->corners[0]);
-  const Corner b = shear_corner(line, facet->corners[1]);
-  const Corner c = shear_corner(line, facet->corners[2]);
+  const Coordinates x = facet->axes[line->axes[0]];
+  const Coordinates y = facet->axes[line->axes[1]];
+  const Coordinates z = facet->axes[line->axes[2]];
+  const Corner a = shear_corner(line, x.corners[0], y.corners[0], z.corners[0]);
+  const Corner b = shear_corner(line, x.corners[1], y.corners[1], z.corners[1]);
+  const Corner c = shear_corner(line, x.corners[2], y.corners[2], z.corners[2]);
   Crossing crossing = {0, 0};
-  const int rough = rough_side(b, c);
-  if (rough * rough_side(c, a) < 0 || rough * rough_side(a, b) < 0) {
+  const Real least = smaller(smaller(rough_area(b, c), rough_area(c, a)), rough_area(a, b));
+  const Real most = larger(larger(rough_area(b, c), rough_area(c, a)), rough_area(a, b));
+  if (smaller(-least, most) > 0) {
     return crossing;
   }
-  Real u = 0;
-  Real v = 0;
-  Real w = 0;
-  const int sides = exact_side(b, c, &u) + exact_side(c, a, &v) + exact_side(a, b, &w);
-  if (sides != 3 && sides != -3) {
-    return crossing;
+  int sides = least > 0 ? 3 : -3;
+  if (larger(least, -most) <= 0) {
+    sides = exact_side(b, c) + exact_side(c, a) + exact_side(a, b);
+    if (sides != 3 && sides != -3) {
+      return crossing;
+    }
   }
+  const Real u = rough_area(b, c) + area_error(b, c);
+  const Real v = rough_area(c, a) + area_error(c, a);
+  const Real w = rough_area(a, b) + area_error(a, b);
   const double depth = (double)fma(u, a.z, fma(v, b.z, product(w, c.z))) / (double)(u + v + w);
   // An origin on the triangle gets a depth of rounding error, whose sign must not decide its side.
   const double noise = 0x1p-46 * (fabs(a.z) + fabs(b.z) + fabs(c.z));
