@@ -22,6 +22,7 @@ typedef struct BinPlan {
   float cells_per_unit[5];
   float last_cell[5];
   uint32_t bits[5];  // where each coordinate's bits go
+  float spread;      // how far apart the rays of one bin may end up, in the frame
 } BinPlan;
 
 // NOLINTEND(modernize-*,performance-enum-size)

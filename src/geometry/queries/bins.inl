@@ -22,16 +22,16 @@ PEAKLINE_FUNCTION void locate(const SceneView* scene, PEAKLINE_GLOBAL const doub
     const float y = (float)input[4];
     const float z = (float)input[5];
     const float shrink = 1 / (fabs(x) + fabs(y) + fabs(z));
-    const float fold = clamped(-z * shrink, 0, 1);
-    place[3] = clamped(x * shrink + (x < 0 ? -fold : fold), -1, 1);
-    place[4] = clamped(y * shrink + (y < 0 ? -fold : fold), -1, 1);
+    const float fold = (fabs(z) - z) / 2 * shrink;
+    place[3] = clamped(x * shrink + copysign(fold, x), -1, 1);
+    place[4] = clamped(y * shrink + copysign(fold, y), -1, 1);
   }
 }
 
 // Gives each bit to the coordinate in which a sample of the batch is then most spread.
 PEAKLINE_FUNCTION BinPlan plan_bins(const SceneView* scene, PEAKLINE_GLOBAL const double* inputs,
                                     uint32_t width, uint32_t count, uint32_t bits) {
-  BinPlan plan = {{1, 1, 1, 1, 1}, {0}, {0}, {0}};
+  BinPlan plan = {{1, 1, 1, 1, 1}, {0}, {0}, {0}, 0};
   float high[5] = {-1, -1, -1, -1, -1};
   const uint32_t samples = 64;
   for (uint32_t sample = 0; sample < samples; ++sample) {
@@ -48,6 +48,10 @@ PEAKLINE_FUNCTION BinPlan plan_bins(const SceneView* scene, PEAKLINE_GLOBAL cons
   float spread[5];
   float cells[5];
   for (int axis = 0; axis < 5; ++axis) {
+    // The rest of the batch reaches a little further, and would crowd the outermost cells.
+    const float beyond = (high[axis] - plan.low[axis]) / 12;
+    plan.low[axis] = clamped(plan.low[axis] - beyond, -1, 1);
+    high[axis] = clamped(high[axis] + beyond, -1, 1);
     spread[axis] = (high[axis] - plan.low[axis]) * (axis < 3 ? 1 : reach);
     cells[axis] = 1;
   }
@@ -63,8 +67,23 @@ PEAKLINE_FUNCTION BinPlan plan_bins(const SceneView* scene, PEAKLINE_GLOBAL cons
   for (int axis = 0; axis < 5; ++axis) {
     plan.cells_per_unit[axis] = cells[axis] / (high[axis] - plan.low[axis]);
     plan.last_cell[axis] = cells[axis] - 1;
+    plan.spread = spread[axis] > plan.spread ? spread[axis] : plan.spread;
   }
   return plan;
+}
+
+PEAKLINE_FUNCTION uint32_t cell_of(PEAKLINE_GLOBAL const BinPlan* plan, int axis, float place) {
+  return (uint32_t)(int32_t)clamped((place - plan->low[axis]) * plan->cells_per_unit[axis], 0,
+                                    plan->last_cell[axis]);
+}
+
+// What a cell along one axis adds to a bin's number.
+PEAKLINE_FUNCTION uint32_t bits_of(PEAKLINE_GLOBAL const BinPlan* plan, int axis, uint32_t cell) {
+  uint32_t bits = 0;
+  for (uint32_t left = plan->bits[axis]; left != 0; left &= left - 1, cell >>= 1U) {
+    bits |= (left & (0U - left)) * (cell & 1U);
+  }
+  return bits;
 }
 
 PEAKLINE_FUNCTION uint32_t bin_of(const SceneView* scene, PEAKLINE_GLOBAL const BinPlan* plan,
@@ -73,11 +92,7 @@ PEAKLINE_FUNCTION uint32_t bin_of(const SceneView* scene, PEAKLINE_GLOBAL const 
   locate(scene, input, width, place);
   uint32_t bin = 0;
   for (int axis = 0; axis < 5; ++axis) {
-    uint32_t cell = (uint32_t)clamped((place[axis] - plan->low[axis]) * plan->cells_per_unit[axis],
-                                      0, plan->last_cell[axis]);
-    for (uint32_t left = plan->bits[axis]; left != 0; left &= left - 1, cell >>= 1U) {
-      bin |= (left & (0U - left)) * (cell & 1U);
-    }
+    bin |= bits_of(plan, axis, cell_of(plan, axis, place[axis]));
   }
   return bin;
 }

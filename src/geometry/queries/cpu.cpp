@@ -1,10 +1,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <memory>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "geometry/queries/batch.hpp"
+#include "geometry/queries/beam_side.hpp"
+#include "geometry/queries/box.hpp"
 #include "runtime/cpu/threads.hpp"
 #include "support/arithmetic.hpp"
 
@@ -21,7 +25,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // Chosen on an AMD Zen 3.
 constexpr Binning binning{
-    .smallest_piece = 1U << 14U, .largest_piece = 1U << 19U, .queries_per_bin = 64};
+    .smallest_piece = 1U << 14U, .largest_piece = 1U << 20U, .queries_per_bin = 16};
 
 template <class Real>
 struct Tracer {
@@ -66,6 +70,22 @@ class Queue {
     return first_ + order_[taken_++];
   }
 
+  [[nodiscard]] std::size_t taken() const { return taken_; }
+
+  /// Keeps a query that was taken, or all those before `place`, for after `start_again`.
+  void put_back(std::size_t index) { order_[kept_++] = static_cast<std::uint32_t>(index - first_); }
+  void skip_to(std::size_t place) {
+    while (taken_ < place) {
+      order_[kept_++] = order_[taken_++];
+    }
+  }
+
+  void start_again() {
+    skip_to(order_.size());
+    order_.resize(kept_);
+    taken_ = kept_ = 0;
+  }
+
  private:
   const double* inputs_;
   std::size_t width_;
@@ -74,9 +94,11 @@ class Queue {
   std::size_t first_;
   std::vector<std::uint32_t> order_;
   std::size_t taken_ = 0;
+  std::size_t kept_ = 0;
 };
 
 #if HWY_TARGET != HWY_SCALAR
+#include "geometry/queries/beam.inl"
 #include "geometry/queries/volley.inl"
 #endif
 
@@ -86,10 +108,14 @@ template <int Query, class Real>
 }
 
 template <int Query, class Real>
-void answer_all(const SceneView& scene, const Batch& batch, Queue& queue) {
+void answer_all(const SceneView& scene, const Batch& batch,
+                [[maybe_unused]] std::span<const std::uint32_t> bin_ends, Queue& queue) {
 #if HWY_TARGET != HWY_SCALAR
   if constexpr (Query == query_fire || Query == query_occluded) {
-    Volley<Query, Real>(scene, batch, queue).fire_all();
+    if (!bin_ends.empty()) {
+      fire_in_beams<Real>(scene, Query, batch, bin_ends, queue);
+    }
+    Volley<Real>(scene, Query, batch, queue).fire_all();
   }
 #endif
   while (!queue.is_empty()) {
@@ -97,37 +123,63 @@ void answer_all(const SceneView& scene, const Batch& batch, Queue& queue) {
   }
 }
 
-/// The indices of `count` inputs, by bin.
-std::vector<std::uint32_t> sort_into_bins(const SceneView& scene, const double* inputs,
-                                          std::uint32_t width, std::uint32_t count) {
+/// `bin_of` for each input, with a table for each axis in place of its loop over the bits.
+std::vector<std::uint32_t> bins_of(const SceneView& scene, const BinPlan& plan,
+                                   const double* inputs, std::uint32_t width, std::uint32_t count) {
+  using Rays = Tracer<double>;
+  constexpr int axes = 5;
+  std::vector<std::uint32_t> tables[axes];
+  for (int axis = 0; axis < axes; ++axis) {
+    for (std::uint32_t cell = 0; cell <= static_cast<std::uint32_t>(plan.last_cell[axis]); ++cell) {
+      tables[axis].push_back(Rays::bits_of(&plan, axis, cell));
+    }
+  }
+  std::vector<std::uint32_t> bins(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    float place[axes];
+    Rays::locate(&scene, inputs + index * width, width, place);
+    for (int axis = 0; axis < axes; ++axis) {
+      bins[index] |=
+          plan.bits[axis] != 0 ? tables[axis][Rays::cell_of(&plan, axis, place[axis])] : 0;
+    }
+  }
+  return bins;
+}
+
+struct Sorted {
+  std::vector<std::uint32_t> order;
+  std::vector<std::uint32_t> bin_ends;  ///< in `order`; none if it was not worth sorting
+};
+
+Sorted sort_into_bins(const SceneView& scene, const double* inputs, std::uint32_t width,
+                      std::uint32_t count) {
   std::vector<std::uint32_t> order(count);
   if (count < binning.smallest_piece) {
     std::iota(order.begin(), order.end(), 0U);
-    return order;
+    return {.order = std::move(order), .bin_ends = {}};
   }
   const std::uint32_t bits = binning.bits_for(count);
   const BinPlan plan = Tracer<double>::plan_bins(&scene, inputs, width, count, bits);
-  std::vector<std::uint32_t> bins(count);
-  std::vector<std::uint32_t> starts(std::size_t{1} << bits);
-  for (std::size_t index = 0; index < count; ++index) {
-    bins[index] = Tracer<double>::bin_of(&scene, &plan, inputs + index * width, width);
-    ++starts[bins[index]];
+  const std::vector<std::uint32_t> bins = bins_of(scene, plan, inputs, width, count);
+  std::vector<std::uint32_t> places(std::size_t{1} << bits);
+  for (const std::uint32_t bin : bins) {
+    ++places[bin];
   }
-  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
   for (std::uint32_t index = 0; index < count; ++index) {
-    order[starts[bins[index]]++] = index;
+    order[places[bins[index]]++] = index;
   }
-  return order;
+  return {.order = std::move(order), .bin_ends = std::move(places)};
 }
 
 void answer_piece(const SceneView& scene, const BatchCall& call, std::size_t first,
                   std::size_t count) {
   const Batch batch = call.with_pointers();
-  Queue queue(call, first,
-              sort_into_bins(scene, batch.inputs + first * call.width(), call.width(),
-                             static_cast<std::uint32_t>(count)));
+  Sorted sorted = sort_into_bins(scene, batch.inputs + first * call.width(), call.width(),
+                                 static_cast<std::uint32_t>(count));
+  Queue queue(call, first, std::move(sorted.order));
   visit_query(call.query, call.options.precision, [&]<class Query, class Real>(Query, Real) {
-    answer_all<Query::value, Real>(scene, batch, queue);
+    answer_all<Query::value, Real>(scene, batch, sorted.bin_ends, queue);
   });
 }
 

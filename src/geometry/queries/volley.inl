@@ -1,14 +1,15 @@
 // Fires a queue of rays, several at a time. One ray's walk is a chain of cache misses and
 // mispredicted branches; here the rays take one step each in turn, and a node's step has no branch.
 
-template <int Query, class Real>
+template <class Real>
 class Volley {
   using Rays = Tracer<Real>;
   static constexpr std::size_t rays_in_flight = 32;
 
  public:
-  Volley(const SceneView& scene, const Batch& batch, Queue& queue)
-      : scene_(scene), batch_(batch), queue_(&queue) {}
+  /// `query` is fire or occluded.
+  Volley(const SceneView& scene, int query, const Batch& batch, Queue& queue)
+      : scene_(scene), batch_(batch), query_(query), queue_(&queue) {}
 
   void fire_all() {
     Walk walks[rays_in_flight];
@@ -116,7 +117,7 @@ class Volley {
     if (Rays::improve_hit(&scene_, &walk.line, &walk.filter, leaf, &walk.hit)) {
       walk.limit = static_cast<float>(walk.hit.distance * scene_.scale);
       uint32_t kept = 1;
-      for (uint32_t at = 1; Query == query_fire && at < walk.size; ++at) {
+      for (uint32_t at = 1; query_ == query_fire && at < walk.size; ++at) {
         const float nearest = walk.nearest[at];
         walk.children[kept] = walk.children[at];
         walk.nearest[kept] = nearest;
@@ -128,7 +129,7 @@ class Volley {
   }
 
   HWY_INLINE bool finish_and_restart(Walk& walk) {
-    Rays::store_hit(Query, &batch_, walk.index, Rays::finish_hit(&scene_, walk.hit));
+    Rays::store_hit(query_, &batch_, walk.index, Rays::finish_hit(&scene_, walk.hit));
     return start(walk);
   }
 
@@ -148,12 +149,13 @@ class Volley {
         walk.size = 2;
         return true;
       }
-      Rays::store_hit(Query, &batch_, walk.index, {NAN, 0, no_triangle});
+      Rays::store_hit(query_, &batch_, walk.index, {NAN, 0, no_triangle});
     }
     return false;
   }
 
   SceneView scene_;
   Batch batch_;
+  int query_;
   Queue* queue_;
 };

@@ -17,6 +17,7 @@
 
 namespace peakline::detail::rays {
 
+using std::copysign;
 using std::fabs;
 using std::fma;
 using std::fmax;
