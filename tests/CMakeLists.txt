@@ -44,6 +44,7 @@ add_executable(peakline_tests
   fuzz/readers.cpp
   geometry/batch_test.cpp
   geometry/brute_force_test.cpp
+  geometry/fast_paths_test.cpp
   geometry/fire_test.cpp
   geometry/h5m_test.cpp
   geometry/model_test.cpp
@@ -53,6 +54,7 @@ add_executable(peakline_tests
   geometry/real_queries_test.cpp
   geometry/track_test.cpp
   geometry/watertight_test.cpp
+  geometry/wide_trees_test.cpp
   harness/measure_test.cpp
   harness/sampling_test.cpp
   harness/selection_test.cpp

@@ -21,10 +21,11 @@ namespace peakline::detail {
 }
 
 /// `gpu_binning` for a batch of `count`, as tuned. No queries a bin means no sorting.
-[[nodiscard]] inline Binning binning_for(const Tuned& tuned, std::size_t count) {
+[[nodiscard]] inline Binning binning_for(const Tuned& tuned, std::size_t count,
+                                         std::size_t worth_sorting = gpu_binning.smallest_piece) {
   constexpr std::size_t fewest_to_sort = 1U << 13U;
   constexpr unsigned usual = gpu_binning.queries_per_bin;
-  const unsigned built_in = count < gpu_binning.smallest_piece ? 0 : usual;
+  const unsigned built_in = count < worth_sorting ? 0 : usual;
   const unsigned per_bin =
       count < fewest_to_sort ? 0 : tuned.pick("queries_per_bin", built_in, {0, 16, 64, 256});
   return per_bin == 0 ? Binning{SIZE_MAX, gpu_binning.largest_piece, usual}

@@ -9,6 +9,7 @@
 
 #include "geometry/queries/scene_data.hpp"
 #include "geometry/queries/trees.hpp"
+#include "geometry/queries/wide_trees.hpp"
 #include "runtime/build.hpp"
 
 namespace peakline {
@@ -124,6 +125,23 @@ std::vector<std::vector<Leaf>> make_leaves(const Mesh& mesh, const Facets& facet
   return trees;
 }
 
+std::map<std::int32_t, float> grains_of(const std::vector<std::vector<Leaf>>& trees,
+                                        const std::vector<rays::Row>& volumes) {
+  constexpr std::size_t fewest_leaves = 2048;
+  std::map<std::int32_t, float> grains;
+  for (std::size_t tree = 0; tree <= volumes.size(); ++tree) {
+    if (trees[tree].size() >= fewest_leaves) {
+      double area = 0;
+      for (const Leaf& leaf : trees[tree]) {
+        area += leaf.box.half_area();
+      }
+      grains[tree < volumes.size() ? volumes[tree].id : std::int32_t{rays::unknown_volume}] =
+          static_cast<float>(std::sqrt(area / static_cast<double>(trees[tree].size())));
+    }
+  }
+  return grains;
+}
+
 /// Leaves `values` empty, so that the host does not hold the whole scene twice.
 template <class T>
 Buffer<T> move_to_device(Stream& stream, std::vector<T>& values) {
@@ -161,9 +179,20 @@ void build_own_trees(SceneData& scene) {
   view.root_of_triangles = view.volume_count;
   view.root_of_volumes = view.volume_count + 1;
   Facets facets = make_facets(mesh, view);
-  std::vector<rays::Node> nodes = build_trees(make_leaves(mesh, facets, volumes));
+  std::vector<std::vector<Leaf>> leaves = make_leaves(mesh, facets, volumes);
+  const bool is_cuda = scene.device.backend() == Backend::cuda;
+  if (is_cuda) {
+    scene.grains = grains_of(leaves, volumes);
+  }
+  std::vector<rays::Node> nodes = build_trees(std::move(leaves));
 
   Stream stream(scene.device);
+  if (is_cuda) {
+    WideTrees wide = widen_trees(nodes, volumes.size());
+    scene.wide_nodes = move_to_device(stream, wide.nodes);
+    scene.wide_leaves = move_to_device(stream, wide.leaves);
+    scene.wide_depth = wide.depth;
+  }
   scene.nodes = move_to_device(stream, nodes);
   scene.facets_f64 = move_to_device(stream, facets.f64);
   scene.facets_f32 = move_to_device(stream, facets.f32);
@@ -202,7 +231,8 @@ Device Scene::device() const { return data_->device; }
 std::size_t Scene::size_bytes() const {
   return data_->nodes.size_bytes() + data_->facets_f64.size_bytes() +
          data_->facets_f32.size_bytes() + data_->volumes.size_bytes() +
-         data_->surfaces.size_bytes() + data_->vulkan_bytes;
+         data_->surfaces.size_bytes() + data_->wide_nodes.size_bytes() +
+         data_->wide_leaves.size_bytes() + data_->vulkan_bytes;
 }
 
 }  // namespace peakline

@@ -2,11 +2,13 @@
 target_sources(peakline PRIVATE
   geometry/queries/batch.cpp
   geometry/queries/cpu.cpp
+  geometry/queries/grouping.cpp
   geometry/queries/opencl.cpp
   geometry/queries/scene.cpp
   geometry/queries/single.cpp
   geometry/queries/split.cpp
-  geometry/queries/trees.cpp)
+  geometry/queries/trees.cpp
+  geometry/queries/wide_trees.cpp)
 if(PEAKLINE_HAS_CUDA)
   target_sources(peakline PRIVATE geometry/queries/cuda.cu)
 endif()
