@@ -10,6 +10,7 @@
 #include "runtime/cuda/stream.hpp"
 #include "support/devices.hpp"
 #include "support/fft_trials.hpp"
+#include "support/graph.hpp"
 
 namespace peakline::test {
 namespace {
@@ -62,22 +63,12 @@ TEST_P(CudaFft, ReplaysAGraphAfterItsStreamHasGone) {
   for (const std::size_t length : every_method) {
     const QueuedFft work(stream(), length, points);
     const auto output = work.make_output(device());
-    cudaGraph_t graph = nullptr;
-    {
-      Stream captured(device());
-      cu::check(cudaStreamBeginCapture(cu::handle(captured), cudaStreamCaptureModeGlobal), "graph");
-      work.queue(captured, output);
-      cu::check(cudaStreamEndCapture(cu::handle(captured), &graph), "graph");
-    }
-    cudaGraphExec_t replay = nullptr;
-    cu::check(cudaGraphInstantiate(&replay, graph), "graph");
+    const Graph graph(device(), [&](Stream& captured) { work.queue(captured, output); });
     for (int round = 0; round < 2; ++round) {
       fill_bytes(stream(), output, 0xFF);
-      cu::check(cudaGraphLaunch(replay, cu::handle(stream())), "replay");
+      graph.replay(stream());
       work.expect_right(stream(), output);
     }
-    cudaGraphExecDestroy(replay);
-    cudaGraphDestroy(graph);
   }
 }
 

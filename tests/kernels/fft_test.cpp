@@ -100,13 +100,23 @@ TEST_P(Fft, TakesLengthsWithLargePrimeFactors) {
   }
 }
 
+TEST_P(Fft, TransformsASweep) {
+  for (const std::size_t length : compiles_slowly() ? Lengths{512} : Lengths{512, 1000, 4093}) {
+    EXPECT_TRUE(transforms_a_sweep<float>(stream(), length));
+  }
+}
+
 TEST_P(Fft, TakesTheLongestLengths) {
   if (!takes_large_cases()) {
-    GTEST_SKIP() << "it takes a minute here; set PEAKLINE_LARGE_TESTS";
+    GTEST_SKIP() << "it needs 3 GiB of memory; set PEAKLINE_LARGE_TESTS";
   }
-  expect_right({1 << 21, 1 << 22});
+  EXPECT_TRUE(transforms_both_ways<float>(stream(), 1 << 21));
   for (const std::size_t length : Lengths{1 << 23, longest_fft, 14'348'907, 16'777'213}) {
-    EXPECT_TRUE(transforms_both_ways<float>(stream(), length));
+    EXPECT_TRUE(transforms_a_sweep<float>(stream(), length));
+  }
+  if (device().info().has_f64) {
+    EXPECT_TRUE(transforms_a_sweep<double>(stream(), 1 << 21));
+    EXPECT_TRUE(transforms_a_sweep<double>(stream(), 1 << 22));
   }
 }
 

@@ -40,4 +40,9 @@ class FftTrials {
 template <class T>
 [[nodiscard]] testing::AssertionResult transforms_both_ways(Stream& stream, std::size_t length);
 
+/// The same for one signal whose every bin has a closed form, which spares the longest lengths a
+/// reference transform.
+template <class T>
+[[nodiscard]] testing::AssertionResult transforms_a_sweep(Stream& stream, std::size_t length);
+
 }  // namespace peakline::test
