@@ -96,7 +96,7 @@ void register_fft(Registry& registry) {
   registry.benchmark<Fft>("fft", FftTypes{})
       .summary("A batch of one-dimensional complex Fourier transforms")
       .counts("one of a transform's 5 N log2 N flops", "FLOP/s")
-      .tunes_library("length", {Backend::opencl})
+      .tunes_library("length", {Backend::cuda, Backend::opencl})
       .brief_cases(brief_fft_cases)
       .axis(Axis::powers_of_two("length").within(1, longest_fft).defaults(default_lengths))
       .axis(Axis::powers_of_two("points").within(1, 0x1p58).defaults(default_points))

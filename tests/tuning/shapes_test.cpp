@@ -136,12 +136,12 @@ TEST_P(EveryShape, FindsTheSameDistances) {
             0U);
 }
 
-using EveryOpenClShape = EveryShape;
-INSTANTIATE_TEST_SUITE_P(On, EveryOpenClShape, testing::Values("opencl:0"), back_end_name);
-
-TEST_P(EveryOpenClShape, GivesTheSameTransforms) {
+TEST_P(EveryShape, GivesTheSameTransforms) {
+  if (device().backend() == Backend::cpu) {
+    GTEST_SKIP() << "the native FFT has no knob";
+  }
   using Complex = std::complex<float>;
-  constexpr std::size_t length = 1 << 14;
+  constexpr std::size_t length = 1 << 15;
   const std::vector<float> parts = rounding_values(2 * length * 37);
   const auto input = on_device(parts);
   const FftPlan<float> plan(device(), length);
@@ -153,6 +153,9 @@ TEST_P(EveryOpenClShape, GivesTheSameTransforms) {
             }),
             1U);
 }
+
+using EveryOpenClShape = EveryShape;
+INSTANTIATE_TEST_SUITE_P(On, EveryOpenClShape, testing::Values("opencl:0"), back_end_name);
 
 TEST_P(EveryOpenClShape, GivesTheSameFactors) {
   constexpr std::size_t n = 200;

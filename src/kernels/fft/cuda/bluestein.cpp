@@ -38,7 +38,7 @@ template <class T>
 class ShortBluestein final : public Engine<T> {
  public:
   ShortBluestein(const FftShape& shape, const ConvolutionKernel<T>& kernel, unsigned log_padded)
-      : Engine<T>(shape),
+      : Engine<T>(shape, kernel.prefetch_mib),
         kernel_(kernel),
         rows_(kernel.points >> log_padded),
         tables_(shape.device) {

@@ -2,6 +2,7 @@
 // does a tile of the first pass, sends its outputs straight to the blocks that need them, and does
 // a tile of the second pass: device memory is read once and written once.
 
+#include "kernels/fft/cuda/mailbox.cuh"
 #include "kernels/fft/cuda/tile.cuh"
 
 namespace peakline::detail::cuda_fft {
@@ -23,15 +24,18 @@ struct Split {
   static constexpr unsigned stride = 1U << (LogLength - log_tile_items);
 };
 
+template <class T>
+using TileMailbox = Mailbox<T, 1U << log_tile_points<T>>;
+
 /// Output k of a first-pass column is point `column` of the second pass's column k.
 template <class S, class T>
-__device__ __forceinline__ void send(const TilePoints<T>& held, unsigned column, unsigned lane) {
-  Complex<T>* const slot = shared_points<T>() + column * S::second_width + lane;
+__device__ __forceinline__ void send(const TilePoints<T>& held, const TileMailbox<T>& mailbox,
+                                     unsigned column, unsigned lane) {
 #pragma unroll
   for (unsigned item = 0; item < tile_items; ++item) {
     const unsigned k = item << S::log_first_lanes;
-    auto* const to = static_cast<Complex<T>*>(__cluster_map_shared_rank(slot, k / S::second_width));
-    to[k % S::second_width] = held.result(item);
+    mailbox.send(k / S::second_width, column * S::second_width + lane + k % S::second_width,
+                 held.result(item));
   }
 }
 
@@ -73,7 +77,8 @@ __global__ void __launch_bounds__(tile_threads<T>, 3)
   const Roots<T> roots{table, LogLength - log_tile_items};
   const unsigned rank = blockIdx.x % S::blocks;
   const unsigned start = blockIdx.x / S::blocks << LogLength;
-  prefetch_ahead<row_prefetch_bytes>(job, 1U << LogLength, 1U << log_tile_points<T>);
+  const TileMailbox<T> mailbox;
+  prefetch_ahead(job, 1U << LogLength, 1U << log_tile_points<T>);
 
   TilePoints<T> held;
   const Seat loading = seat_across<T>(S::log_first_lanes);
@@ -85,13 +90,12 @@ __global__ void __launch_bounds__(tile_threads<T>, 3)
   }
   held.template start<S::log_first_lanes>();
   exchange_in_tile<T, S::log_first_lanes, true>(held);
-  __cluster_barrier_arrive();  // this block's shared memory is free for the others to fill
+  mailbox.open();
   const Seat sending = seat_along(S::log_first_lanes);
   held.merge(roots, S::log_first_lanes, sending.lane);
-  __cluster_barrier_wait();
-  send<S>(held, rank * S::first_width + sending.column, sending.lane);
-  __cluster_barrier_arrive();
-  __cluster_barrier_wait();
+  mailbox.wait_until_all_are_open();
+  send<S>(held, mailbox, rank * S::first_width + sending.column, sending.lane);
+  mailbox.wait_until_full();
 
   const Seat storing = seat_across<T>(S::log_second_lanes);
   const unsigned column = rank * S::second_width + storing.column;
@@ -113,7 +117,9 @@ RowKernel<T> find_cluster_kernel(unsigned log_length) {
     return {};
   } else {
     RowKernel<T> kernel = tile_kernel<T>(transform_in_cluster<T, LogLength>);
+    kernel.shared_bytes += sizeof(std::uint64_t);  // the mailbox's barrier
     kernel.cluster_blocks = blocks;
+    kernel.prefetch_mib = cluster_prefetch_mib;
     return log_length == LogLength ? kernel : find_cluster_kernel<T, LogLength + 1>(log_length);
   }
 }

@@ -141,7 +141,7 @@ __global__ void __launch_bounds__(C::threads, C::resident_blocks)
 
   auto held = C::load(job.input + start, count, job.input_sign, tables.chirp);
   C::transform(held, tables);
-  prefetch_ahead<late_prefetch_bytes>(job, tables.length, C::rows * tables.length);
+  prefetch_ahead(job, tables.length, C::rows * tables.length);
   held = C::filter(held, tables.spectrum);
   C::transform_back(held, {tables.roots, LogPadded - log_convolution_items(LogPadded)});
   C::store(held, job.output + start, count, job.output_sign, tables.chirp + afresh);
@@ -153,8 +153,9 @@ ConvolutionKernel<T> find_convolution_kernel(unsigned log_padded) {
     return {};
   } else {
     using C = Convolution<T, LogPadded>;
-    return log_padded == LogPadded ? C::kernel(convolve_rows<T, LogPadded>, C::row_slots)
-                                   : find_convolution_kernel<T, LogPadded + 1>(log_padded);
+    return log_padded == LogPadded
+               ? C::kernel(convolve_rows<T, LogPadded>, C::row_slots, late_prefetch_mib)
+               : find_convolution_kernel<T, LogPadded + 1>(log_padded);
   }
 }
 

@@ -8,10 +8,12 @@
 #include <peakline/buffer.hpp>
 #include <peakline/copy.hpp>
 #include <peakline/cuda/runtime.cuh>
+#include <peakline/detail/tuned.hpp>
 #include <vector>
 
 #include "kernels/fft/cuda/kernels.hpp"
 #include "kernels/fft/fft.hpp"
+#include "runtime/cuda/launcher.hpp"
 #include "runtime/cuda/stream.hpp"
 
 namespace peakline::detail::cuda_fft {
@@ -25,7 +27,9 @@ namespace peakline::detail::cuda_fft {
 template <class T>
 class Engine : public FftEngine {
  public:
-  using FftEngine::FftEngine;
+  /// `prefetch_mib` is 0 if the engine's kernels do not prefetch.
+  explicit Engine(const FftShape& shape, unsigned prefetch_mib = 0)
+      : FftEngine(shape), prefetch_mib_(prefetch_mib) {}
 
   [[nodiscard]] std::size_t workspace_bytes(std::size_t /*batch*/) const override { return 0; }
 
@@ -37,13 +41,15 @@ class Engine : public FftEngine {
     auto* const output = static_cast<Complex<T>*>(address_of(call.output));
     const std::size_t most =
         std::min(most_points / length(), transforms_at_once(call.batch, input == output));
+    const unsigned prefetch_bytes = tuned_prefetch_mib(stream, call.batch) << 20U;
     for (std::size_t first = 0; first < call.batch; first += most) {
       run_job(queue,
               {.input = input + first * length(),
                .output = output + first * length(),
                .batch = static_cast<unsigned>(std::min(most, call.batch - first)),
                .input_sign = sign,
-               .output_sign = sign},
+               .output_sign = sign,
+               .prefetch_bytes = prefetch_bytes},
               workspace_bytes(call.batch));
     }
   }
@@ -55,11 +61,20 @@ class Engine : public FftEngine {
   }
 
  private:
+  [[nodiscard]] unsigned tuned_prefetch_mib(const Stream& stream, std::size_t batch) const {
+    const Tuned tuned(stream, {"fft", sizeof(Complex<T>), length(), batch});
+    return prefetch_mib_ == 0
+               ? 0
+               : tuned.pick("prefetch_mib", prefetch_mib_, {0, 2, 4, 6, 8, 10, 12, 16});
+  }
+
   [[nodiscard]] virtual std::size_t transforms_at_once(std::size_t batch, bool /*in_place*/) const {
     return batch;
   }
   /// `workspace` is what the plan promises for the whole call.
   virtual void run_job(CudaStream& stream, const Job<T>& job, std::size_t workspace) const = 0;
+
+  unsigned prefetch_mib_;
 };
 
 // All but the last of these give null where they do not suit the length on the shape's GPU.
@@ -97,62 +112,23 @@ class Tables {
   std::vector<Buffer<std::byte>> tables_;
 };
 
-/// How a kernel is launched. It points into itself.
-class Grid : Pinned {
- public:
-  template <class... Arguments>
-  Grid(const Kernel<Arguments...>& kernel, std::size_t blocks, cudaStream_t stream) {
-    cluster_.id = cudaLaunchAttributeClusterDimension;
-    cluster_.val.clusterDim = {kernel.cluster_blocks, 1, 1};
-    config_.gridDim = static_cast<unsigned>(blocks);
-    config_.blockDim = kernel.threads;
-    config_.dynamicSmemBytes = kernel.shared_bytes;
-    config_.stream = stream;
-    config_.attrs = &cluster_;
-    config_.numAttrs = kernel.cluster_blocks > 1 ? 1 : 0;
-  }
-
-  [[nodiscard]] const cudaLaunchConfig_t* config() const { return &config_; }
-
- private:
-  cudaLaunchAttribute cluster_{};
-  cudaLaunchConfig_t config_{};
-};
+template <class... Arguments>
+[[nodiscard]] CudaGrid grid_of(const Kernel<Arguments...>& kernel, std::size_t blocks) {
+  return {blocks, kernel.threads, kernel.shared_bytes, kernel.cluster_blocks};
+}
 
 /// Loads the kernel, so that no call has to, and says whether this GPU can run it.
 template <class... Arguments>
 [[nodiscard]] bool prepare(const Kernel<Arguments...>& kernel, const CudaTraits& gpu) {
-  if (kernel.function == nullptr || kernel.shared_bytes > gpu.shared_bytes) {
-    return false;
-  }
-  const auto* const function = reinterpret_cast<const void*>(kernel.function);
-  // Always the most, so that plans cannot undo each other's setting.
-  cu::check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(gpu.shared_bytes)),
-            "fft");
-  if (kernel.cluster_blocks == 1) {
-    return true;
-  }
-  cudaFuncAttributes compiled{};
-  cu::check(cudaFuncGetAttributes(&compiled, function), "fft");
-  if (compiled.ptxVersion < 90) {
-    return false;
-  }
-  cu::check(cudaFuncSetAttribute(function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
-            "fft");
-  int clusters = 0;
-  const Grid grid(kernel, kernel.cluster_blocks, nullptr);
-  if (cudaOccupancyMaxActiveClusters(&clusters, function, grid.config()) != cudaSuccess) {
-    static_cast<void>(cudaGetLastError());  // the cluster is too large for this GPU
-  }
-  return clusters > 0;
+  return kernel.function != nullptr &&
+         CudaLauncher("fft", gpu, kernel.function).fits(grid_of(kernel, kernel.cluster_blocks));
 }
 
 template <class... Arguments>
 void launch(CudaStream& stream, const Kernel<Arguments...>& kernel, std::size_t blocks,
             const std::type_identity_t<Arguments>&... arguments) {
-  const Grid grid(kernel, blocks, stream.handle());
-  cu::check(cudaLaunchKernelEx(grid.config(), kernel.function, arguments...), "fft");
+  CudaLauncher("fft", stream.traits(), kernel.function)
+      .launch(stream.handle(), grid_of(kernel, blocks), arguments...);
 }
 
 }  // namespace peakline::detail::cuda_fft

@@ -29,6 +29,7 @@ struct Job {
   unsigned batch = 0;
   T input_sign = 1;  ///< of the imaginary parts
   T output_sign = 1;
+  unsigned prefetch_bytes = 0;  ///< how far ahead, for kernels that hold whole transforms
 
   /// The job's two parts, if its points pause at `between`.
   [[nodiscard]] Job until(Complex<T>* between) const {
@@ -47,6 +48,7 @@ struct Kernel {
   unsigned shared_bytes = 0;
   unsigned points = 0;  ///< of one block
   unsigned cluster_blocks = 1;
+  unsigned prefetch_mib = 0;  ///< the built-in distance, or 0 if it does not prefetch
 };
 
 /// The roots of unity that radix-2 levels start from, with a row for each power of two `half`:

@@ -183,9 +183,7 @@ __global__ void __launch_bounds__(most_mixed_threads<T>, 1)
     run_mixed_pass(const __grid_constant__ MixedPass<T> pass) {
   run_first_step(pass, shared_points<T>());
   __syncthreads();
-  if (pass.columns == 1) {
-    prefetch_ahead<late_prefetch_bytes>(pass.job, pass.length, pass.width.value * pass.length);
-  }
+  prefetch_ahead(pass.job, pass.length, pass.width.value * pass.length);
   const Complex<T>* const tile = run_middle_steps(pass, shared_points<T>());
   const TileInMemory<T> output(pass, pass.last, pass.done);
   with_radix<T, 1>(pass.last.radix,

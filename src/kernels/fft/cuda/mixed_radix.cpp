@@ -58,16 +58,11 @@ std::vector<std::uint16_t> last_slots(const PassLayout& layout) {
 template <class T>
 class MixedEngine final : public Engine<T> {
  public:
-  explicit MixedEngine(const FftShape& shape) : Engine<T>(shape), tables_(shape.device) {
-    const Kernel<MixedPass<T>> kernel = mixed_kernel<T>();
-    const MixedLimits limits{.point_bytes = sizeof(Complex<T>),
-                             .largest_radix = largest_radix<T>,
-                             .shared_bytes = cuda_traits(shape.device).shared_bytes,
-                             .threads = kernel.threads,
-                             .shares = thread_shares<T>};
+  MixedEngine(const FftShape& shape, const std::vector<PassLayout>& layouts)
+      : Engine<T>(shape, layouts.size() == 1 ? late_prefetch_mib : 0), tables_(shape.device) {
     std::size_t done = 1;
-    for (const PassLayout& layout : lay_out_passes(shape.length, limits)) {
-      launches_.push_back({{.function = kernel.function,
+    for (const PassLayout& layout : layouts) {
+      launches_.push_back({{.function = mixed_kernel<T>().function,
                             .threads = static_cast<unsigned>(layout.threads),
                             .shared_bytes = static_cast<unsigned>(layout.shared_bytes),
                             .points = static_cast<unsigned>(layout.width * layout.length)},
@@ -144,10 +139,17 @@ class MixedEngine final : public Engine<T> {
 
 template <class T>
 std::shared_ptr<const FftEngine> plan_mixed(const FftShape& shape) {
-  return is_smooth(shape.length, largest_summed_prime) &&
-                 prepare(mixed_kernel<T>(), cuda_traits(shape.device))
-             ? std::make_shared<MixedEngine<T>>(shape)
-             : nullptr;
+  const Kernel<MixedPass<T>> kernel = mixed_kernel<T>();
+  const CudaTraits& gpu = cuda_traits(shape.device);
+  if (!is_smooth(shape.length, largest_summed_prime) || !prepare(kernel, gpu)) {
+    return nullptr;
+  }
+  const MixedLimits limits{.point_bytes = sizeof(Complex<T>),
+                           .largest_radix = largest_radix<T>,
+                           .shared_bytes = gpu.shared_bytes,
+                           .threads = kernel.threads,
+                           .shares = thread_shares<T>};
+  return std::make_shared<MixedEngine<T>>(shape, lay_out_passes(shape.length, limits));
 }
 
 template std::shared_ptr<const FftEngine> plan_mixed<float>(const FftShape&);

@@ -26,7 +26,7 @@ template <class T>
 class RowEngine final : public Engine<T> {
  public:
   RowEngine(const FftShape& shape, const RowKernel<T>& kernel, unsigned log_items)
-      : Engine<T>(shape),
+      : Engine<T>(shape, kernel.prefetch_mib),
         kernel_(kernel),
         tables_(shape.device),
         roots_(tables_.add(root_table<T>(log_above(shape.length), log_items))) {}

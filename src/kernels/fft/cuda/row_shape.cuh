@@ -23,8 +23,13 @@ struct RowShape {
   static constexpr unsigned resident_blocks = std::max(1U, 65536 / registers / threads);
 
   template <class... Arguments>
-  static Kernel<Arguments...> kernel(void (*function)(Arguments...), unsigned row_slots) {
-    return {function, threads, rows * row_slots * unsigned{sizeof(Complex<T>)}, threads * items};
+  static Kernel<Arguments...> kernel(void (*function)(Arguments...), unsigned row_slots,
+                                     unsigned prefetch_mib) {
+    return {.function = function,
+            .threads = threads,
+            .shared_bytes = rows * row_slots * unsigned{sizeof(Complex<T>)},
+            .points = threads * items,
+            .prefetch_mib = prefetch_mib};
   }
 
   __device__ static unsigned lane() { return rows == 1 ? threadIdx.x : threadIdx.x % lanes; }

@@ -30,6 +30,8 @@ class Row : public RowShape<T, LogLength, log_row_items(LogLength)> {
   static constexpr unsigned first_levels = (LogLength - 1) % log_items + 1;
   static constexpr unsigned row_slots =
       std::max(padded_slot<T, 0, first_levels>(length), length + lanes);
+  /// More than two resident blocks keep memory busy by themselves.
+  static constexpr unsigned prefetch_mib = Shape::resident_blocks <= 2 ? row_prefetch_mib : 0;
 
   __device__ __forceinline__ static void transform(Held& held, const Complex<T>* roots) {
     held.template start<first_levels>();
@@ -75,8 +77,8 @@ class Row : public RowShape<T, LogLength, log_row_items(LogLength)> {
 template <class T, unsigned LogLength, class R = Row<T, LogLength>>
 __global__ void __launch_bounds__(R::threads, R::resident_blocks)
     transform_rows(Job<T> job, const Complex<T>* roots) {
-  if constexpr (R::resident_blocks <= 2) {  // more blocks keep memory busy by themselves
-    prefetch_ahead<row_prefetch_bytes>(job, R::length, R::rows * R::length);
+  if constexpr (R::prefetch_mib != 0) {
+    prefetch_ahead(job, R::length, R::rows * R::length);
   }
   const unsigned row = blockIdx.x * R::rows + R::row_in_block();
   const bool is_present = R::rows == 1 || row < job.batch;
@@ -103,8 +105,9 @@ RowKernel<T> find_row_kernel(unsigned log_length) {
     return {};
   } else {
     using R = Row<T, LogLength>;
-    return log_length == LogLength ? R::kernel(transform_rows<T, LogLength>, R::row_slots)
-                                   : find_row_kernel<T, LogLength + 1>(log_length);
+    return log_length == LogLength
+               ? R::kernel(transform_rows<T, LogLength>, R::row_slots, R::prefetch_mib)
+               : find_row_kernel<T, LogLength + 1>(log_length);
   }
 }
 

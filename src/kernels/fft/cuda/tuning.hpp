@@ -10,11 +10,12 @@ namespace peakline::detail::cuda_fft {
 // How far ahead of its own input a block prefetches into the L2 cache.
 
 /// For 16384 points in a block: 182 us, against 187 with no prefetch and 218 at twice the distance.
-/// For 65536 in a cluster: 211 us, against 226 and 235.
-inline constexpr unsigned row_prefetch_bytes = 8U << 20U;
+inline constexpr unsigned row_prefetch_mib = 8;
+/// For 65536 points in a cluster: 197 us, against 220 with none, 202 at 8 MiB and 201 at 12.
+inline constexpr unsigned cluster_prefetch_mib = 10;
 /// For kernels that ask once their own loads are done. 20000 points take 267 us at 4 MiB, against
 /// 328 with none; 3000 points take 186 us at 6 MiB, against 222.
-inline constexpr unsigned late_prefetch_bytes = 5U << 20U;
+inline constexpr unsigned late_prefetch_mib = 5;
 
 // Powers of two in passes.
 
