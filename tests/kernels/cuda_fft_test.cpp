@@ -118,9 +118,9 @@ TEST_P(CudaFft, StreamsShareAPlanWhateverTheirScratchMemoryHeld) {
 
 // A missing fence between blocks spoils about one transform in a thousand, on a full GPU.
 TEST_P(CudaFft, BlocksNeverOverwriteWhatOthersStillRead) {
-  for (const std::size_t length : {1U << 15U, 1U << 16U, 1U << 17U, 1U << 19U}) {
+  for (const std::size_t length : {4093U, 1U << 15U, 1U << 16U, 1U << 17U, 1U << 19U}) {
     const FftPlan<float> plan(device(), length);
-    std::vector<std::complex<float>> values(std::size_t{1} << 24U);
+    std::vector<std::complex<float>> values((1U << 24U) / length * length);
     for (std::size_t index = 0; index < values.size(); index += 61) {
       values[index] = static_cast<float>(index % 1021);
     }
@@ -134,6 +134,20 @@ TEST_P(CudaFft, BlocksNeverOverwriteWhatOthersStillRead) {
     }
     const std::vector<std::uint64_t> digests = download(stream(), sums);
     EXPECT_THAT(digests, testing::Each(digests.front())) << "length " << length;
+  }
+}
+
+// Large batches of these lengths have a kernel of their own, whose blocks take unequal shares here.
+TEST_P(CudaFft, ResidentBlocksTakeALargeBatch) {
+  const std::size_t batch = detail::cuda_fft::least_resident_share *
+                                detail::CudaStream::of(stream()).traits().multiprocessors +
+                            5;
+  for (const std::size_t length : {2049U, 3001U, 4094U}) {
+    const FftTrials<float> trials(device(), length);
+    EXPECT_TRUE(trials.run(stream(), {.batch = batch, .input_offset = 1})) << length;
+    EXPECT_TRUE(trials.run(
+        stream(), {.batch = batch, .direction = FftDirection::inverse, .is_in_place = true}))
+        << length;
   }
 }
 

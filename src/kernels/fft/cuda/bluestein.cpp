@@ -2,6 +2,7 @@
 // back is a forward one between two conjugations.
 
 #include "kernels/fft/cuda/power_of_two.hpp"
+#include "kernels/fft/cuda/resident.hpp"
 #include "kernels/fft/maths.hpp"
 #include "runtime/cuda/scratch_layout.hpp"
 #include "support/arithmetic.hpp"
@@ -34,6 +35,11 @@ std::vector<Value> in_lane_order(const std::vector<Value>& values, std::size_t l
   return ordered;
 }
 
+[[nodiscard]] bool runs_resident_kernel(const CudaTraits& gpu) {
+  const resident::ResidentKernel kernel = resident::kernel();
+  return prepare(kernel, gpu) && CudaLauncher("fft", gpu, kernel.function).has_sm_90_code();
+}
+
 template <class T>
 class ShortBluestein final : public Engine<T> {
  public:
@@ -56,10 +62,23 @@ class ShortBluestein final : public Engine<T> {
                   .roots = tables_.add(roots),
                   .roots_by_lane = tables_.add(in_lane_order(roots, lanes, items)),
                   .spectrum = tables_.add(spectrum)};
+    if (has_resident_kernel && log_padded == resident::log_padded &&
+        runs_resident_kernel(cuda_traits(shape.device))) {
+      resident_constants_ = tables_.add_as_is(resident::make_constants(shape.length));
+    }
   }
 
  private:
+  static constexpr bool has_resident_kernel = std::is_same_v<T, float>;
+
   void run_job(CudaStream& stream, const Job<T>& job, std::size_t /*workspace*/) const override {
+    if constexpr (has_resident_kernel) {
+      const unsigned blocks = stream.traits().multiprocessors;
+      if (resident_constants_ != nullptr && job.batch >= least_resident_share * blocks) {
+        launch(stream, resident::kernel(), blocks, job, resident_constants_, constants_.length);
+        return;
+      }
+    }
     launch(stream, kernel_, divide_up(job.batch, rows_), job, constants_);
   }
 
@@ -67,6 +86,7 @@ class ShortBluestein final : public Engine<T> {
   unsigned rows_;
   Tables tables_;
   ConvolutionTables<T> constants_;
+  const resident::Constants* resident_constants_ = nullptr;  ///< null if that kernel does not suit
 };
 
 /// The products are folded into the loads and stores of the two transforms' passes.

@@ -100,19 +100,25 @@ __device__ void store_once([[maybe_unused]] Complex<T>* address,
 #endif
 }
 
-/// Asks the L2 cache for a later block's input, so that memory stays busy while blocks compute.
+/// Asks the L2 cache for points, on GPUs that can.
 template <class T>
-__device__ void prefetch_ahead([[maybe_unused]] const Job<T>& job, [[maybe_unused]] unsigned length,
-                               [[maybe_unused]] unsigned block_points) {
+__device__ void prefetch_points([[maybe_unused]] const Complex<T>* first,
+                                [[maybe_unused]] unsigned count) {
 #if __CUDA_ARCH__ >= 900
+  const std::size_t address = __cvta_generic_to_global(first) & ~std::size_t{15};
+  const unsigned bytes = count * sizeof(Complex<T>) & ~15U;
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
+#endif
+}
+
+/// Asks for a later block's input, so that memory stays busy while blocks compute.
+template <class T>
+__device__ void prefetch_ahead(const Job<T>& job, unsigned length, unsigned block_points) {
   const unsigned first =
       blockIdx.x * block_points + job.prefetch_bytes / unsigned{sizeof(Complex<T>)};
   if (threadIdx.x == 0 && job.prefetch_bytes != 0 && first + block_points <= job.batch * length) {
-    const std::size_t address = __cvta_generic_to_global(job.input + first) & ~std::size_t{15};
-    const unsigned bytes = block_points * sizeof(Complex<T>) & ~15U;
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(bytes));
+    prefetch_points(job.input + first, block_points);
   }
-#endif
 }
 
 template <class T>

@@ -58,6 +58,10 @@ inline constexpr std::size_t largest_summed_prime = 127;
   return prime > 31 && 28 * padded < (prime + 36) * length;
 }
 
+/// The transforms for each multiprocessor that repay the resident kernel's copy of its tables. For
+/// 4093 points: 18.7 us against 18.3 at 2, and 32.4 against 34.3 at 4.5.
+inline constexpr unsigned least_resident_share = 3;
+
 /// Bounds the workspace of Bluestein's algorithm in passes: each of its two arrays holds this much,
 /// or one padded transform.
 inline constexpr std::size_t padded_bytes_at_once = 256U << 20U;
