@@ -21,6 +21,23 @@ std::vector<unsigned> split_into_passes(unsigned log_length) {
   return {first, log_second_pass, outer - first};
 }
 
+/// Hints, each worth 1% on an H100. A small L1 cache holds fewer loads in flight, which suits
+/// device memory.
+template <class T>
+void advise_driver(const RowKernel<T>& kernel, std::size_t length) {
+  const auto advise = [&](cudaFuncAttribute attribute, int value) {
+    cu::check(
+        cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel.function), attribute, value),
+        "fft");
+  };
+  if (kernel.cluster_blocks > 1) {
+    advise(cudaFuncAttributeClusterSchedulingPolicyPreference,
+           cudaClusterSchedulingPolicyLoadBalancing);
+  } else if (std::is_same_v<T, float> && prefers_small_cache(length)) {
+    advise(cudaFuncAttributePreferredSharedMemoryCarveout, cudaSharedmemCarveoutMaxShared);
+  }
+}
+
 /// One launch, in which a block or a cluster holds whole transforms.
 template <class T>
 class RowEngine final : public Engine<T> {
@@ -29,7 +46,9 @@ class RowEngine final : public Engine<T> {
       : Engine<T>(shape, kernel.prefetch_mib),
         kernel_(kernel),
         tables_(shape.device),
-        roots_(tables_.add(root_table<T>(log_above(shape.length), log_items))) {}
+        roots_(tables_.add(root_table<T>(log_above(shape.length), log_items))) {
+    advise_driver(kernel, shape.length);
+  }
 
  private:
   void run_job(CudaStream& stream, const Job<T>& job, std::size_t /*workspace*/) const override {

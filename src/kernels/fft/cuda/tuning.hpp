@@ -17,6 +17,14 @@ inline constexpr unsigned cluster_prefetch_mib = 10;
 /// 328 with none; 3000 points take 186 us at 6 MiB, against 222.
 inline constexpr unsigned late_prefetch_mib = 5;
 
+// Powers of two in one block.
+
+/// Whether f32 runs with the smallest L1 cache. For 1024 points: 181 us, against 183. With it, an
+/// H200 falls behind cuFFT at 64 points and in f64.
+[[nodiscard]] constexpr bool prefers_small_cache(std::size_t length) {
+  return length >= 512 && length <= 2048;
+}
+
 // Powers of two in passes.
 
 /// Of three passes. For 2^24 points: 462 us, against 470 at 6 and 484 at 8.
