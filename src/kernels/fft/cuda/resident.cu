@@ -62,7 +62,9 @@ class Column {
 #pragma unroll
     for (unsigned k = 0; k < side; ++k) {
       if (has(k)) {
-        held.at[k] = load_data(from + k * team_threads);
+        // Through the L1 cache, since unaligned warps share their first and last sectors.
+        const float2 pair = __ldca(reinterpret_cast<const float2*>(from + k * team_threads));
+        held.at[k] = {pair.x, pair.y};
       }
     }
     return held;
