@@ -40,8 +40,8 @@ __device__ __forceinline__ void set_up(BlockMemory& memory, const Constants& con
   if (threadIdx.x == 0) {
     for (auto& halves : memory.halves) {
       for (Half& half : halves) {
-        half.is_split.expect(team_threads / 32);
-        half.is_filtered.expect(team_threads / 32);
+        half.is_split.expect(team_threads);
+        half.is_filtered.expect(team_threads);
       }
     }
     memory.first_untaken = blockIdx.x + block_teams * gridDim.x;

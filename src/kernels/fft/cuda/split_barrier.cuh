@@ -1,6 +1,6 @@
 #pragma once
 
-// A barrier in shared memory at which a warp can arrive, do other work, and only then wait (sm_90
+// A barrier in shared memory at which a thread can arrive, do other work, and only then wait (sm_90
 // and later).
 
 #include <cstdint>
@@ -10,15 +10,12 @@ namespace peakline::detail::cuda_fft {
 class SplitBarrier {
  public:
   /// By one thread, before a barrier of the block.
-  __device__ void expect(unsigned warps) {
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address()), "r"(warps) : "memory");
+  __device__ void expect(unsigned threads) {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address()), "r"(threads) : "memory");
   }
 
   __device__ void arrive() {
-    __syncwarp();
-    if (threadIdx.x % 32 == 0) {
-      asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address()) : "memory");
-    }
+    asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address()) : "memory");
   }
 
   /// `parity` is that of the barrier's earlier rounds.
