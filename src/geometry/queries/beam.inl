@@ -92,7 +92,7 @@ class Beam {
 
  private:
   using Floats = hn::CappedTag<float, 8>;
-  using Four = typename Rays::Four;
+  using Four = Rays::Four;
 
   static constexpr uint32_t nodes_a_ray = 4;  ///< a beam that enters more is slower than a volley
   static constexpr uint32_t room = most_rays + 8;  ///< for whole vectors

@@ -91,14 +91,14 @@ template <class Real>
 __global__ void __launch_bounds__(threads, blocks_per_sm)
     fire_runs(const __grid_constant__ FireJob job, SortGate gate, uint32_t count, uint32_t run) {
   __shared__ VolleyPool<Tracer<Real>> pools[warps];
-  extern __shared__ Group stacks[];
+  extern __shared__ Group stacks[];  // NOLINT(*-avoid-non-const-global-variables)
   if (gate.is_open()) {
     return;
   }
   const uint32_t warp = uniform_warp_index();
   if (const uint32_t begin = (blockIdx.x * warps + warp) * run; begin < count) {
-    WarpVolley<Tracer<Real>>(job, pools[warp], stacks + warp * job.stack_words(), begin,
-                             min(begin + run, count))
+    WarpVolley<Tracer<Real>>(job, pools[warp], stacks + std::size_t{warp} * job.stack_words(),
+                             begin, min(begin + run, count))
         .fire_all();
   }
 }
@@ -176,7 +176,7 @@ void fire_piece(const CudaStream& cuda, const FireJob& job, Precision precision,
   launch(cuda, is_f32 ? fire_runs<float> : fire_runs<double>,
          {.blocks = divide_up(count, run * warps),
           .threads = threads,
-          .shared_bytes = warps * job.stack_words() * sizeof(Group)},
+          .shared_bytes = sizeof(Group) * warps * job.stack_words()},
          job, gate, count, static_cast<uint32_t>(run));
 }
 

@@ -27,7 +27,8 @@ struct Slabs {
     Slabs slabs{.widening = margin * (2 / grid_origin_unit)};
     for (uint32_t axis = 0; axis < 3; ++axis) {
       const auto along = [&](const float* values) {
-        return line.axes[0] == axis ? values[0] : line.axes[1] == axis ? values[1] : values[2];
+        const float later = line.axes[1] == axis ? values[1] : values[2];
+        return line.axes[0] == axis ? values[0] : later;
       };
       slabs.per_origin[axis] = along(line.inverse) * grid_origin_unit;
       slabs.near_offset[axis] = along(line.near_offset);
@@ -179,7 +180,8 @@ class HalfLine {
     return planes;
   }
 
-  [[nodiscard]] static __device__ half2 fma_from_zero(half2 a, half2 b, half2 c) {
+  [[nodiscard]] static __device__ half2 fma_from_zero(const half2& a, const half2& b,
+                                                      const half2& c) {
 #if __CUDA_ARCH__ >= 800
     return __hfma2_relu(a, b, c);
 #else

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/queries/half_boxes.cuh"
+#include "geometry/queries/lanes.cuh"
 
 namespace peakline::detail::rays {
 
@@ -11,7 +12,7 @@ namespace peakline::detail::rays {
 /// with the lanes, and half with the starts.
 template <class Rays>
 struct VolleyPool {
-  using Line = typename Rays::Line;
+  using Line = Rays::Line;
   using Real = std::remove_extent_t<decltype(Line::origin)>;
 
   static constexpr uint32_t seats = 2 * cu::warp_size;
@@ -78,11 +79,10 @@ struct VolleyPool {
 
   /// For the whole warp. Lanes with a hit for the same seat take turns.
   __device__ void keep_nearest(uint32_t seat, const Hit& hit) {
-    const uint32_t lanes_below = (1U << cu::lane_index()) - 1;
     const bool has_hit = hit.triangle != no_triangle;
-    const uint32_t rivals = __match_any_sync(cu::all_lanes, has_hit ? seat : seats) & lanes_below;
-    const int my_turn = has_hit ? __popc(rivals) : -1;
-    for (int turn = 0; __any_sync(cu::all_lanes, my_turn >= turn); ++turn) {
+    const uint32_t rivals = __match_any_sync(cu::all_lanes, has_hit ? seat : seats);
+    const int my_turn = has_hit ? static_cast<int>(rank_in(rivals)) : -1;
+    for (int turn = 0; lanes_where(my_turn >= turn) != 0; ++turn) {
       __syncwarp();
       if (my_turn == turn && Rays::is_before(hit.distance, hit.triangle, records[seat].distance,
                                              records[seat].triangle)) {

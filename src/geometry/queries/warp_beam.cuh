@@ -8,6 +8,7 @@
 
 #include "geometry/queries/batch.hpp"
 #include "geometry/queries/beam_side.hpp"
+#include "geometry/queries/lanes.cuh"
 
 namespace peakline::detail::rays {
 
@@ -19,7 +20,7 @@ struct BeamLists {
 
 template <class Rays>
 class WarpBeam {
-  using Line = typename Rays::Line;
+  using Line = Rays::Line;
 
  public:
   __device__ WarpBeam(const SceneView& scene, BeamLists& lists) : scene_(scene), lists_(lists) {}
@@ -104,24 +105,23 @@ class WarpBeam {
       const uint32_t child = __ldg(node->children + lane_ % width);
       float exit = limit_;
       for (const BeamSide& side : sides_) {
-        met.nearest = fmax(met.nearest, fma(__ldg(planes + side.near_plane * width),
+        met.nearest = fmax(met.nearest, fma(__ldg(planes + std::size_t{side.near_plane} * width),
                                             side.near_inverse, side.near_offset));
-        exit = fmin(exit, fma(__ldg(planes + (side.near_plane ^ 1U) * width), side.far_inverse,
-                              side.far_offset));
+        exit = fmin(exit, fma(__ldg(planes + std::size_t{side.near_plane ^ 1U} * width),
+                              side.far_inverse, side.far_offset));
       }
       met.child = met.nearest <= exit ? child : no_child;
     }
     const bool is_node = met.child < leaf_bit;
     const bool is_leaf = !is_node && met.child != no_child;
-    const uint32_t nodes = __ballot_sync(cu::all_lanes, is_node);
-    const uint32_t leaves = __ballot_sync(cu::all_lanes, is_leaf);
-    const uint32_t lanes_below = (1U << lane_) - 1;
+    const uint32_t nodes = lanes_where(is_node);
+    const uint32_t leaves = lanes_where(is_leaf);
     __syncwarp();
     if (is_node) {
-      lists_.nodes[nodes_ + __popc(nodes & lanes_below)] = met.child;
+      lists_.nodes[nodes_ + rank_in(nodes)] = met.child;
     }
     if (is_leaf) {
-      lists_.leaves[leaves_ + __popc(leaves & lanes_below)] = met;
+      lists_.leaves[leaves_ + rank_in(leaves)] = met;
     }
     nodes_ += __popc(nodes);
     leaves_ += __popc(leaves);

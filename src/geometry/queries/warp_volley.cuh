@@ -73,7 +73,7 @@ class WarpVolley {
         enter_node();
       }
       queue_leaves();
-      idle = __ballot_sync(cu::all_lanes, !has_members(group_) && leaves_ == 0);
+      idle = lanes_where(!has_members(group_) && leaves_ == 0);
     } while (__popc(idle) < fewest_to_refill && queued_ < Pool::fewest_to_test);
     return idle;
   }
@@ -149,8 +149,8 @@ class WarpVolley {
   __device__ void queue_leaves() {
     const uint32_t others = leaves_ & (leaves_ - 1);
     const uint32_t left = others & (others - 1);
-    const uint32_t with_one = __ballot_sync(cu::all_lanes, leaves_ != 0);
-    const uint32_t with_two = __ballot_sync(cu::all_lanes, others != 0);
+    const uint32_t with_one = lanes_where(leaves_ != 0);
+    const uint32_t with_two = lanes_where(others != 0);
     auto* places = pool_.queue + queued_ + rank_in(with_one) + rank_in(with_two);
     if (leaves_ != 0) {
       places[0] = {node_ * wide_slots + highest_bit(leaves_ ^ others), seat_};
@@ -185,12 +185,6 @@ class WarpVolley {
       group_ = leaves_ = 0;
       top_ = lane_;
     }
-  }
-
-  [[nodiscard]] static __device__ uint32_t rank_in(uint32_t lanes) {
-    uint32_t below = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(below));
-    return __popc(lanes & below);
   }
 
   const FireJob& job_;
