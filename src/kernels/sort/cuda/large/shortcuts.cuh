@@ -46,7 +46,7 @@ class Shortcuts {
 
   /// The size of `layout` with the ways' indexes, which the digit passes may overwrite.
   [[nodiscard]] std::size_t bytes_with_index(ScratchLayout layout) {
-    ScratchLayout other = layout;
+    ScratchLayout other = layout;  // NOLINT(misc-const-correctness): some types have no index
     if constexpr (has_buckets<Key, Value>) {
       buckets_.reserve_index(layout);
       frequent_.reserve_index(other);

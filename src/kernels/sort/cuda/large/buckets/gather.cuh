@@ -25,6 +25,7 @@ class Gather {
       // A word a lane: the compiler would wait here for a read that all lanes share.
       const Part& part = index.parts[which];
       const unsigned& piece = index.first_pieces[which * index.most_spans + span_first() / span];
+      // NOLINTNEXTLINE(readability-avoid-nested-conditional-operator): or the kernels spill
       found_ = *(lane_index() == 0 ? &part.begin : lane_index() == 1 ? &part.size : &piece);
     }
   }

@@ -80,7 +80,7 @@ class UnstableTile {
 template <class Key, class Value, class Shape>
 class StableTile {
   using BlockTile = Tile<Key, Value, Shape::items>;
-  using TileStage = typename BlockTile::TileStage;
+  using TileStage = BlockTile::TileStage;
 
  public:
   static constexpr std::size_t shared_bytes = TileStage::bytes_for(Shape::threads);

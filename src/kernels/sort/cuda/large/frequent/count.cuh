@@ -147,7 +147,8 @@ __global__ void __launch_bounds__(frequent_threads, 1)
   const auto count = static_cast<unsigned>(job.count);
   Key next[rows];
   const auto load = [&](unsigned first) {
-    const Key* from = job.input.keys + (first + position_of<rows>(0));
+    const auto* from =
+        reinterpret_cast<const Plain<Key>*>(job.input.keys) + (first + position_of<rows>(0));
 #pragma unroll
     for (unsigned i = 0; i < rows; ++i) {
       next[i] = is_among<rows>(count - first, i) ? __ldcs(from + i * warp_size) : 0;

@@ -12,9 +12,10 @@ inline constexpr unsigned ballots_a_slot = 8;
 template <class Key>
 __global__ void __launch_bounds__(frequent_threads)
     elect_frequent_keys(const __grid_constant__ Job<Key, NoValue> job, FrequentTable<Key> table,
+                        // NOLINTNEXTLINE(readability-non-const-parameter): atomics write it
                         unsigned* ballots, const Route<Key>* route) {
   using Table = FrequentTable<Key>;
-  using Winner = std::conditional_t<sizeof(Key) == 4, unsigned, Count>;
+  using Winner = Plain<Key>;
   constexpr unsigned draws = frequent_threads * draws_a_thread;
   constexpr unsigned neighbours = 8;  // which cost no more to read than one
   __shared__ unsigned times_drawn[draws];

@@ -8,6 +8,10 @@
 
 namespace peakline::detail::radix::large {
 
+/// A key in the type that CUDA's intrinsics take.
+template <class Key>
+using Plain = std::conditional_t<sizeof(Key) == 4, unsigned, Count>;
+
 inline constexpr unsigned frequent_threads = 1024;
 
 /// A key's hash chooses its one slot. Hashes are one to one, and those of a slot differ in their
