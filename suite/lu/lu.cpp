@@ -108,7 +108,7 @@ void register_lu(Registry& registry) {
   registry.benchmark<Lu>("lu", LuTypes{})
       .summary("Square matrices factored in place, with partial pivoting")
       .counts("a flop, of 2n^3/3 a matrix", "FLOP/s")
-      .tunes_library("n", {Backend::opencl})
+      .tunes_library("n", {Backend::cuda, Backend::opencl})
       .brief_cases(brief_lu_cases)
       .axis(Axis::integers("n").within(1, most).defaults(default_orders))
       .axis(Axis::integers("batch", {1}).within(1, most).defaults(Effort::full, {1, 1024}));

@@ -11,14 +11,27 @@ namespace {
 
 class LuCuda : public LuOnDevice {
  protected:
-  /// By a cluster, by the whole GPU, and in global memory.
+  /// By a relay; by clusters, in groups and in panels; by the whole GPU; in global memory; and by
+  /// several of them in turn.
   template <class Visit>
   void for_each_design(const std::vector<Matrices>& shapes, const Visit& visit) {
-    for (const detail::CudaLuShape design :
-         {detail::CudaLuShape{.block_rows = 0, .flat_bytes = 0},
-          {.block_rows = 0, .cluster_rows = 0},
-          {.block_rows = 0, .cluster_rows = 0, .grid_rows = 0, .flat_bytes = 700'000}}) {
-      SCOPED_TRACE(fmt::format("cluster {}, grid {}", design.cluster_rows, design.grid_rows));
+    const detail::CudaLuShape designs[] = {
+        {},
+        {.block_rows = 0,
+         .relay_rows = 0,
+         .narrow_bytes = 1'000'000,
+         .flat_bytes = 0,
+         .early_columns = 64},
+        {.block_rows = 64, .relay_rows = 0},
+        {.block_rows = 0, .cluster_rows = 0, .relay_rows = 0},
+        {.block_rows = 0,
+         .cluster_rows = 0,
+         .grid_rows = 0,
+         .relay_rows = 0,
+         .flat_bytes = 700'000},
+        {.block_rows = 0, .cluster_rows = 500, .relay_rows = 300}};
+    for (const detail::CudaLuShape& design : designs) {
+      SCOPED_TRACE(fmt::format("design {}", &design - designs));
       for_each_shape(shapes, [&]<class T>(T, Matrices shape) {
         LuTrial<T> trial(shape);
         trial.factor_by = [&](Stream& on, const auto& call) { detail::lu_cuda(on, call, design); };
@@ -37,6 +50,12 @@ TEST_P(LuCuda, FactorsASmallMatrixByEveryDesign) {
 TEST_P(LuCuda, FactorsGroupsAndBatchesByEveryDesign) {
   for_each_design({{.n = 70, .batch = 150}, {.n = 801, .leading = 803}, {.n = 1100, .batch = 2}},
                   [&](auto& trial, Matrices) { EXPECT_TRUE(trial.factors_well(stream())); });
+}
+
+TEST_P(LuCuda, FactorsInLargeTilesAndTheTallestRelay) {
+  for_each_shape({{.n = 2700}}, [&]<class T>(T, Matrices shape) {
+    EXPECT_TRUE(LuTrial<T>(shape).factors_well(stream()));
+  });
 }
 
 TEST_P(LuCuda, SettlesTiesAndZeroColumnsByEveryDesign) {

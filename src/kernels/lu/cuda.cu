@@ -1,6 +1,8 @@
 #include <cstdint>
 #include <limits>
+#include <peakline/detail/tuned.hpp>
 
+#include "kernels/element.hpp"
 #include "kernels/lu/cuda.hpp"
 #include "kernels/lu/cuda/batch/whole.hpp"
 #include "kernels/lu/cuda/factorisation.cuh"
@@ -91,9 +93,15 @@ void lu_cuda(Stream& stream, const LuCall& call, const CudaLuShape& shape) {
 }
 
 void lu_cuda(Stream& stream, const LuCall& call) {
-  if (!try_lu_whole_cuda(stream, call)) {
-    lu_cuda(stream, call, {});
+  if (try_lu_whole_cuda(stream, call)) {
+    return;
   }
+  CudaLuShape shape;
+  if (call.shape.n > shape.relay_rows) {
+    const Tuned tuned(stream, {"lu", size_of(call.type), call.shape.n, call.shape.batch});
+    shape.early_columns = tuned.pick("early_columns", shape.early_columns, {0, 512, 1024, 2048});
+  }
+  lu_cuda(stream, call, shape);
 }
 
 void lu_solve_cuda(Stream& stream, const LuSolveCall& call) {

@@ -54,6 +54,7 @@ struct alignas(16) Candidate {
   T row[Width];
   T reciprocal;  ///< `quick_reciprocal` of the pivot
   int position;
+  int is_doubtful;  ///< in a cluster: a guess chose it from a rival that is close
 
   __device__ void set_row(const T (&values)[Width], Step step) {
     step.for_each_pack<T, Width>(step.column, [&](unsigned first) {

@@ -36,6 +36,18 @@ __device__ inline void end_turn([[maybe_unused]] Turn turn) {
 #endif
 }
 
+/// Numbers the blocks in the order in which they start, so that none waits for one that has not.
+/// Earlier launches have left `count` at `drawn`.
+template <class Count>
+[[nodiscard]] __device__ unsigned draw_ticket(Count* count, Count drawn) {
+  __shared__ unsigned ticket;
+  if (threadIdx.x == 0) {
+    ticket = static_cast<unsigned>(atomicAdd(count, 1) - drawn);
+  }
+  __syncthreads();
+  return ticket;
+}
+
 class Chain {
  public:
   Chain(cudaStream_t stream, const CudaTraits& gpu) : stream_(stream), gpu_(gpu) {}

@@ -28,8 +28,6 @@ class GridTeam : public ManyBlocks<T, Width> {
   GridTeam(unsigned block_count, Word* mail, unsigned steps_done)
       : Base{block_count}, mail_(mail), steps_(steps_done) {}
 
-  __device__ static void gather() {}
-
   __device__ const Row& choose(const T (&values)[Width], int position, Step step) {
     __shared__ Row chosen;
     const Row& offer = Base::Block::choose(values, position, step);

@@ -47,9 +47,9 @@ class HeldRow {
     }
   }
 
-  /// Takes a step for each of the `columns` that it holds.
+  /// Takes a step for each of the `columns` that it holds, of which the first is step `first`.
   template <class Team>
-  __device__ void eliminate(Team& team, unsigned columns) {
+  __device__ void eliminate(Team& team, unsigned columns, unsigned first = 0) {
 #pragma unroll 1
     for (unsigned run = 0; run < Width; run += run_columns) {
 #pragma unroll
@@ -57,24 +57,50 @@ class HeldRow {
         if (run + place >= columns) {
           break;
         }
-        take_step(team, run + place, {.column = place, .live = columns - run});
+        take_step(team, first + run + place, {.column = place, .live = columns - run});
       }
       rotate_by_a_run();
     }
   }
 
+  /// The same for a whole run, with no branch in a step. If that needed more care, it is false in
+  /// the whole team, and the row is spoilt.
+  template <class Team>
+  [[nodiscard]] __device__ bool try_to_eliminate(Team& team, unsigned first) {
+    static_assert(Width == run_columns);
+    bool is_right = true;
+#pragma unroll
+    for (unsigned column = 0; column < Width; ++column) {
+      const Step step{.column = column, .live = Width};
+      const auto pivot = team.guess(values_, standing(first + column), step);
+      is_right &= pivot.is_doubtful == 0 && leading_bits(pivot.reciprocal) != 0;
+      const T factor = values_[column] * pivot.reciprocal;
+      const bool is_below = note_swap(first + column, pivot.position);
+      values_[column] = is_below ? factor : values_[column];
+      subtract(pivot, is_below ? factor : 0, true, step);
+    }
+    return is_right;
+  }
+
  private:
+  [[nodiscard]] __device__ int standing(unsigned number) const {
+    const auto diagonal = static_cast<int>(number);
+    return position_ >= diagonal ? position_ : no_position;
+  }
+
+  /// Whether the row is then below the diagonal.
+  __device__ bool note_swap(unsigned number, int swapped) {
+    const auto diagonal = static_cast<int>(number);
+    partner_ = index_ == number ? swapped : partner_;
+    const int unless_swapped = position_ == diagonal ? swapped : position_;
+    position_ = position_ == swapped ? diagonal : unless_swapped;
+    return position_ > diagonal;
+  }
+
   template <class Team>
   __device__ void take_step(Team& team, unsigned number, Step step) {
-    const auto diagonal = static_cast<int>(number);
-    const bool stands = position_ >= diagonal;
-    const auto& pivot = team.choose(values_, stands ? position_ : no_position, step);
-    const int swapped = pivot.position;
-    bool is_below = stands && position_ != swapped;
-    partner_ = index_ == number ? swapped : partner_;
-    if (stands && (position_ == diagonal || position_ == swapped)) {
-      position_ = diagonal + swapped - position_;
-    }
+    const auto& pivot = team.choose(values_, standing(number), step);
+    bool is_below = note_swap(number, pivot.position);
 
     // A row in another lane's registers comes by shuffles, which need every lane.
     constexpr bool is_shuffled = !std::is_same_v<decltype(pivot), const Candidate<T, Width>&>;

@@ -2,10 +2,13 @@
 
 #include <cstdint>
 
+#include "kernels/lu/cuda/band.cuh"
 #include "kernels/lu/cuda/chain.cuh"
 #include "kernels/lu/cuda/held_row.cuh"
 
 namespace peakline::detail::lu_kernels {
+
+inline constexpr unsigned panel_columns = 32;
 
 /// A few columns of each matrix, from the diagonal down.
 template <class T>
@@ -20,7 +23,7 @@ struct Panel {
 
   [[nodiscard]] __host__ __device__ unsigned rows() const { return n - origin; }
 
-  [[nodiscard]] Panel of_columns(unsigned first, unsigned count) const {
+  [[nodiscard]] __host__ __device__ Panel of_columns(unsigned first, unsigned count) const {
     Panel part = *this;
     part.view = view.from(first, first);
     part.origin += first;
@@ -35,6 +38,19 @@ struct Panel {
     part.info += first;
     part.batch = count;
     return part;
+  }
+
+  /// The band of `factored`, where this has all the columns.
+  [[nodiscard]] __host__ __device__ Band<T> band(Columns factored, Columns solved,
+                                                 Columns swapped) const {
+    return {.target = view,
+            .factors = view.to_read(),
+            .pivots = pivots,
+            .n = n,
+            .origin = factored.first,
+            .height = factored.count,
+            .solved = solved,
+            .swapped = swapped};
   }
 
   /// Step `index` swapped with row `partner`. `first_zero` is the first column whose pivot was
@@ -58,12 +74,11 @@ __global__ void __launch_bounds__(Team::most_threads)
   const unsigned index = team.row();
   const bool has_row = matrix < panel.batch && index < panel.rows();
   HeldRow<typename Team::Value, Team::width> row(index, has_row);
-  team.gather();
   begin_turn();
   row.load(panel.view.at(matrix, index, 0), panel.view.leading, panel.columns);
   row.eliminate(team, panel.columns);
-  row.store(panel.view.at(matrix, row.position(), 0), panel.view.leading, panel.columns);
   if (has_row) {
+    row.store(panel.view.at(matrix, row.position(), 0), panel.view.leading, panel.columns);
     panel.set_outcome(matrix, index, row.partner(), row.first_zero());
   }
 }

@@ -27,6 +27,21 @@ __device__ void start_copy(T* to, const T* from, unsigned valid) {
 #endif
 }
 
+/// The same for a whole Pack or none of it, in far fewer instructions.
+template <class T>
+__device__ void start_pack(bool wanted, T* to, const T* from) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile(
+      "{ .reg .pred p; setp.eq.u32 p, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, p; }" ::"r"(
+          shared_address(to)),
+      "l"(from), "r"(static_cast<unsigned>(wanted)));
+#else
+  if (wanted) {
+    Pack<T>::at(to) = Pack<T>::at(from);
+  }
+#endif
+}
+
 __device__ inline void end_slab() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.commit_group;" ::: "memory");

@@ -36,7 +36,6 @@ struct LaneTeam {
     }
   };
 
-  __device__ static void gather() {}
   __device__ static std::size_t matrix() {
     return std::size_t{blockIdx.x} * matrices_a_block + threadIdx.x / Width;
   }
@@ -59,7 +58,6 @@ struct BlockTeam {
   static constexpr unsigned width = Width;
   static constexpr unsigned most_threads = 512;
 
-  __device__ static void gather() {}
   __device__ static std::size_t matrix() { return blockIdx.x; }
   __device__ static unsigned row() { return threadIdx.x; }
 

@@ -17,6 +17,13 @@ __device__ inline unsigned shared_address(const void* object) {
   return static_cast<unsigned>(__cvta_generic_to_shared(object));
 }
 
+template <class Layout>
+__device__ Layout* dynamic_shared() {
+  // NOLINTNEXTLINE(*-avoid-non-const-global-variables): it is the block's own
+  extern __shared__ uint4 dynamic_bytes[];
+  return reinterpret_cast<Layout*>(dynamic_bytes);
+}
+
 /// 16 bytes of a column, which one instruction moves.
 template <class T>
 struct alignas(16) Pack {
@@ -42,14 +49,16 @@ struct View {
     return corner + matrix * matrix_stride + column * leading + row;
   }
 
-  [[nodiscard]] View from(std::size_t row, std::size_t column) const {
+  [[nodiscard]] __host__ __device__ View from(std::size_t row, std::size_t column) const {
     return {at(0, row, column), leading, matrix_stride};
   }
 
-  [[nodiscard]] View<const T> to_read() const { return {corner, leading, matrix_stride}; }
+  [[nodiscard]] __host__ __device__ View<const T> to_read() const {
+    return {corner, leading, matrix_stride};
+  }
 
   /// Whether every column starts with a whole Pack.
-  [[nodiscard]] bool is_aligned() const {
+  [[nodiscard]] __host__ __device__ bool is_aligned() const {
     return (reinterpret_cast<std::uintptr_t>(corner) | leading * sizeof(T)) % sizeof(uint4) == 0;
   }
 };
