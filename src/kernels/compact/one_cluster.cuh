@@ -10,6 +10,7 @@ namespace peakline::detail::one_cluster {
 /// Stores in shared memory, and moves on, only if `wanted`. An `if` would branch.
 template <class T>
 __device__ void append_if(unsigned wanted, unsigned& address, T value) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the assembly differs
   if constexpr (sizeof(T) == 4) {
     asm volatile(
         "{ .reg .pred p; setp.ne.u32 p, %1, 0; @p st.shared.b32 [%0], %2; @p add.u32 %0, %0, 4; }"
@@ -94,8 +95,8 @@ __global__ void __launch_bounds__(most_threads, 1)
   const auto left = static_cast<int>(own - cu::lane_index());
 #pragma unroll
   for (unsigned i = 0; i < lane_items; ++i) {
-    if (static_cast<int>(i * cu::warp_size) < left) {
-      to[std::size_t{i} * cu::warp_size] = kept[i];
+    if (const auto at = static_cast<int>(i * cu::warp_size); at < left) {
+      to[at] = kept[i];
     }
   }
   if (blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1) {
