@@ -70,8 +70,7 @@ TEST_P(CudaSampleSort, SortsBinsOfEveryFullness) {
 TEST_P(CudaSampleSort, StartsAgainWhenOneTileRefuses) {
   for (const unsigned count : counts) {
     expect_sorts(count, any, [=](auto& keys) {
-      // One tile gets the first stretch, or if rows are dealt out, all of the rows.
-      std::fill_n(keys.begin(), 200, 1U << 30U);
+      // These rows of 32 keys are of one tile, for any number of blocks.
       for (unsigned row = 32; row + 32 <= count; row += 128 * 32) {
         std::fill_n(&keys[row], 32, 1U << 30U);
       }

@@ -4,8 +4,8 @@
 
 namespace peakline::detail::sample_sort {
 
-/// A thread's share of its block's tile. That is one stretch of the input, or else the input is
-/// dealt out in rows of 32, so that each tile is spread like the whole even if it is in order.
+/// A thread's share of its block's tile. The input is dealt to the tiles in rows of 32, so that
+/// each is spread like the whole, even if the keys are in order.
 template <class Shape>
 struct Tile {
   using Key = Shape::Key;
@@ -17,16 +17,9 @@ struct Tile {
   unsigned held;          ///< how many items
 
   __device__ Tile(const Job<Key>& job, const Exchange<Shape>& exchange) {
-    unsigned first = blockIdx.x * exchange.tile_size + threadIdx.x;
-    unsigned stride = Shape::threads;
-    if constexpr (Shape::deals_rows) {
-      first = (warp_index() * gridDim.x + blockIdx.x) * warp_size + lane_index();
-      stride *= gridDim.x;
-      held = (job.count + stride - 1 - first) / Shape::threads >> exchange.log_blocks;
-    } else {
-      const unsigned end = min((blockIdx.x + 1) * exchange.tile_size, job.count);
-      held = (max(end, first) - first + stride - 1) / stride;
-    }
+    const unsigned first = (warp_index() * gridDim.x + blockIdx.x) * warp_size + lane_index();
+    const unsigned stride = Shape::threads * gridDim.x;
+    held = (job.count + stride - 1 - first) / Shape::threads >> exchange.log_blocks;
 #pragma unroll
     for (unsigned i = 0; i < items; ++i) {
       words[i] = i < held ? job.input[first + i * stride] : 0;

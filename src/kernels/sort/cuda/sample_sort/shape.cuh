@@ -33,7 +33,6 @@ struct SmallShape {
   static constexpr unsigned room_items = bucket_items;
   static constexpr unsigned bin_vectors = 1;
   static constexpr bool posts_keys = true;
-  static constexpr bool deals_rows = false;  // it would cost 4%
 };
 
 template <class Word>
@@ -45,7 +44,6 @@ struct LargeShape {
   static constexpr unsigned room_items = sizeof(Key) == 4 ? 20 : 10;
   static constexpr unsigned bin_vectors = sizeof(Key) == 4 ? 2 : 1;
   static constexpr bool posts_keys = false;
-  static constexpr bool deals_rows = true;
 };
 
 /// Each block has one tile of the input and one bucket of the output. They number a power of two.
