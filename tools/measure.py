@@ -33,6 +33,7 @@ FURTHER_COMMANDS = {
         "fft -a length=32768,6,17,31,127,257,1000,1116,8192,20000,100000,2^20,2^21,2^24",
         "fft -a type=f64 -a length=512,1116,4096,10000,65536,2^21",
         "sort sort_pairs -a type=f32 -a elements=4500,2^24 -a input=few_unique,sorted,normal",
+        "sort -a type=u32,f32 -a elements=2^21,2^28 -a input=normal",
         "md5 md5.search -a length=32,1000 -a lengths=equal,mixed -a bytes=256MiB"
         " -a keys=1680700000 -a hash=whole",
         "peak.gemm -a type=tf32,f8,i8",
