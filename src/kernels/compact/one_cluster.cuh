@@ -58,7 +58,7 @@ __device__ void gather(const Tile<T>& tile, unsigned chosen, T* kept) {
 #pragma unroll
   for (unsigned row = 0; row < rows; ++row) {
     const unsigned place = earlier + (lanes.exclusive >> 8 * row & 0xFFU);
-    auto address = static_cast<unsigned>(__cvta_generic_to_shared(kept + place));
+    unsigned address = shared_address(kept + place);
     earlier += lanes.total >> 8 * row & 0xFFU;
 #pragma unroll
     for (unsigned i = 0; i < cu::vector_width<T>; ++i) {

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <peakline/cuda/tile.cuh>
 
+#include "kernels/cuda/instructions.cuh"
 #include "runtime/cuda/try_launch.hpp"
 #include "support/arithmetic.hpp"
 
@@ -70,12 +71,10 @@ class Totals {
     const Words<T> parts = Words<T>::of(total);
 #pragma unroll
     for (unsigned i = 0; i < Words<T>::size; ++i) {
-      asm volatile(
-          "{ .reg .u32 to; mapa.shared::cluster.u32 to, %0, %1;"
-          "st.relaxed.cluster.shared::cluster.u64 [to], %2; }" ::"r"(
-              static_cast<unsigned>(__cvta_generic_to_shared(&words_[own_tile()][i]))),
-          "r"(block), "l"(stamp | parts.words[i])
-          : "memory");
+      const unsigned to = address_in_block(shared_address(&words_[own_tile()][i]), block);
+      asm volatile("st.relaxed.cluster.shared::cluster.u64 [%0], %1;" ::"r"(to),
+                   "l"(stamp | parts.words[i])
+                   : "memory");
     }
 #endif
   }

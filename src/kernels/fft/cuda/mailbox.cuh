@@ -3,6 +3,7 @@
 // How the blocks of a cluster fill each other's shared memory (sm_90 and later). Each store counts
 // its bytes at the receiver, so a block waits for no more than its own points.
 
+#include "kernels/cuda/instructions.cuh"
 #include "kernels/fft/cuda/complex.cuh"
 
 namespace peakline::detail::cuda_fft {
@@ -11,8 +12,7 @@ namespace peakline::detail::cuda_fft {
 template <class T, unsigned Count>
 class Mailbox {
  public:
-  __device__ Mailbox()
-      : points_(static_cast<unsigned>(__cvta_generic_to_shared(shared_points<T>()))) {
+  __device__ Mailbox() : points_(shared_address(shared_points<T>())) {
     if (threadIdx.x == 0) {
       asm volatile(
           "mbarrier.init.shared::cta.b64 [%0], 1;"
@@ -42,8 +42,7 @@ class Mailbox {
   __device__ static void wait_until_all_are_open() { __cluster_barrier_wait(); }
 
   __device__ void send(unsigned block, unsigned slot, Complex<T> point) const {
-    unsigned start = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-    asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(start) : "r"(points_), "r"(block));
+    const unsigned start = address_in_block(points_, block);
     const unsigned to = start + slot * unsigned{sizeof(Complex<T>)};
     if constexpr (sizeof(T) == 4) {  // NOLINT(bugprone-branch-clone): the types differ
       asm volatile(

@@ -1,6 +1,7 @@
 // Powers of two in two or three passes through memory. One launch can run two passes, the second a
 // few megabytes behind the first, so that what lies between them never leaves the L2 cache.
 
+#include "kernels/cuda/instructions.cuh"
 #include "kernels/fft/cuda/tile.cuh"
 
 namespace peakline::detail::cuda_fft {
@@ -109,9 +110,7 @@ __device__ void count_tile(unsigned* finished) {
 /// The tiles that it waits for belong to earlier blocks, which start first and wait for nothing.
 __device__ void wait_for_tiles(const unsigned* finished, unsigned tiles) {
   if (threadIdx.x == 0) {
-    unsigned seen = 0;       // NOLINT(misc-const-correctness): the assembly writes it
-    while (seen != tiles) {  // NOLINT(bugprone-infinite-loop)
-      asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(finished) : "memory");
+    while (load_acquiring(finished) != tiles) {
     }
   }
   __syncthreads();

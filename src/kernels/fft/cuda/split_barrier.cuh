@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "kernels/cuda/instructions.cuh"
+
 namespace peakline::detail::cuda_fft {
 
 class SplitBarrier {
@@ -29,9 +31,7 @@ class SplitBarrier {
   }
 
  private:
-  [[nodiscard]] __device__ unsigned address() const {
-    return static_cast<unsigned>(__cvta_generic_to_shared(&state_));
-  }
+  [[nodiscard]] __device__ unsigned address() const { return shared_address(&state_); }
 
   std::uint64_t state_;
 };

@@ -32,17 +32,12 @@ struct Step {
 // works out its own while it waits for the search.
 
 __device__ inline float quick_reciprocal(float value) {
-  float guess = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));
   const bool is_moderate = fabsf(value) > 0x1p-120F && fabsf(value) < 0x1p120F;
-  return is_moderate ? fmaf(guess, fmaf(-value, guess, 1), guess) : 0;
+  return is_moderate ? moderate_reciprocal(value) : 0;
 }
 
 __device__ inline double quick_reciprocal(double value) {
-  double guess = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(value));
-  const double error = fma(-value, guess, 1.0);
-  const double near = fma(guess, fma(error, error, error), guess);
+  const double near = moderate_reciprocal(value);
   const bool is_moderate =
       leading_bits(value) > leading_bits(0x1p-1000) && leading_bits(value) < leading_bits(0x1p1000);
   return is_moderate ? fma(near, fma(-value, near, 1.0), near) : 0;

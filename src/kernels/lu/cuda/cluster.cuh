@@ -41,8 +41,9 @@ class Arrivals {
 #if __CUDA_ARCH__ >= 900
     asm volatile(
         "st.async.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [%0], {%2, %3, %4, %5}, "
-        "[%1];" ::"r"(twin(shared_address(place), block)),
-        "r"(twin(address(), block)), "r"(piece.x), "r"(piece.y), "r"(piece.z), "r"(piece.w)
+        "[%1];" ::"r"(address_in_block(shared_address(place), block)),
+        "r"(address_in_block(address(), block)), "r"(piece.x), "r"(piece.y), "r"(piece.z),
+        "r"(piece.w)
         : "memory");
 #endif
   }
@@ -69,13 +70,6 @@ class Arrivals {
 
  private:
   [[nodiscard]] __device__ unsigned address() const { return shared_address(&state_); }
-
-#if __CUDA_ARCH__ >= 900
-  __device__ static unsigned twin(unsigned address, unsigned block) {
-    asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(block));
-    return address;
-  }
-#endif
 
   std::uint64_t state_;
 };

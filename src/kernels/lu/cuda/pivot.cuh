@@ -25,6 +25,21 @@ __device__ int greatest_of(int value) {
   }
 }
 
+// 1 / value by Newton's steps, for a value that is not near an end of the range.
+
+__device__ inline float moderate_reciprocal(float value) {
+  float guess = 0;  // NOLINT(misc-const-correctness): the assembly writes it
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));
+  return fmaf(guess, fmaf(-value, guess, 1), guess);
+}
+
+__device__ inline double moderate_reciprocal(double value) {
+  double guess = 0;  // NOLINT(misc-const-correctness): the assembly writes it
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(value));
+  const double error = fma(-value, guess, 1.0);
+  return fma(guess, fma(error, error, error), guess);
+}
+
 /// Magnitudes order as these bits do, with NaN above all.
 __device__ inline int leading_bits(float value) { return __float_as_int(value) & INT_MAX; }
 __device__ inline int leading_bits(double value) { return __double2hiint(value) & INT_MAX; }

@@ -38,12 +38,6 @@ struct Progress {
 
  private:
   static constexpr unsigned first_stamp = 16;  // in another cache line
-
-  __device__ static unsigned long long load_acquiring(const unsigned long long* address) {
-    unsigned long long word = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-    asm volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(word) : "l"(address) : "memory");
-    return word;
-  }
 };
 
 /// The order of one matrix's blocks: `lead` parts of the band, and then strips of the product's

@@ -7,15 +7,13 @@
 #include <peakline/cuda/vector.cuh>
 #include <peakline/cuda/warp.cuh>
 
+#include "kernels/cuda/instructions.cuh"
+
 namespace peakline::detail::lu_kernels {
 
 using cu::lane_index;
 using cu::warp_index;
 using cu::warp_size;
-
-__device__ inline unsigned shared_address(const void* object) {
-  return static_cast<unsigned>(__cvta_generic_to_shared(object));
-}
 
 template <class Layout>
 __device__ Layout* dynamic_shared() {

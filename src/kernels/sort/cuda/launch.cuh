@@ -8,6 +8,7 @@
 #include "kernels/sort/cuda/many_blocks.cuh"
 #include "kernels/sort/cuda/one_block.cuh"
 #include "kernels/sort/cuda/sort.cuh"
+#include "runtime/cuda/launcher.hpp"
 #include "runtime/cuda/scratch_layout.hpp"
 #include "support/arithmetic.hpp"
 
@@ -41,21 +42,12 @@ unsigned threads_that_fit(const CudaTraits& gpu, unsigned wanted) {
   return 0;
 }
 
-/// Always the most, so that host threads cannot undo each other's setting.
-template <class TileStage, class Kernel>
-void allow_stage(Kernel kernel, const CudaTraits& gpu, unsigned most_threads) {
-  const std::size_t bytes = TileStage::bytes_for(threads_that_fit<TileStage>(gpu, most_threads));
-  cu::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(bytes)),
-            "sort");
-}
-
 template <class Key, class Value>
 void launch_one_block(CudaStream& stream, const Job<Key, Value>& job, unsigned threads) {
   using TileStage = Stage<Key, Value, small_items>;
   const auto kernel = sort_in_one_block<Key, Value, small_items, most_threads_alone<Key>>;
-  allow_stage<TileStage>(kernel, stream.traits(), most_threads_alone<Key>);
-  kernel<<<1, threads, TileStage::bytes_for(threads), stream.handle()>>>(job);
+  const CudaGrid grid{.threads = threads, .shared_bytes = TileStage::bytes_for(threads)};
+  CudaLauncher("sort", stream.traits(), kernel).launch(stream.handle(), grid, job);
 }
 
 template <unsigned Items, unsigned MostThreads, class Key, class Value>
@@ -75,8 +67,7 @@ void launch_many_blocks(CudaStream& stream, const Job<Key, Value>& job, unsigned
   const StreamMemory scratch = stream.scratch(std::max(layout.bytes(), bytes_with_index));
   const Arrays<Key, Value> spare{keys.in(scratch), values.in(scratch)};
 
-  const auto kernel = sort_in_many_blocks<Key, Value, Items, MostThreads>;
-  allow_stage<TileStage>(kernel, gpu, MostThreads);
+  const CudaLauncher passes("sort", gpu, sort_in_many_blocks<Key, Value, Items, MostThreads>);
   const auto counting_blocks = static_cast<unsigned>(
       std::min<std::size_t>(divide_up(job.count, 4 * counting_threads), gpu.multiprocessors));
   const auto blocks = static_cast<unsigned>(
@@ -89,7 +80,10 @@ void launch_many_blocks(CudaStream& stream, const Job<Key, Value>& job, unsigned
                                         .tile_entries = entries.in(scratch),
                                         .route = shortcuts.queue_before_digits(scratch, spare)};
   count_digits<<<counting_blocks, counting_threads, 0, stream.handle()>>>(job, workspace);
-  kernel<<<blocks, threads, TileStage::bytes_for(threads), stream.handle()>>>(job, workspace);
+  passes.launch(
+      stream.handle(),
+      {.blocks = blocks, .threads = threads, .shared_bytes = TileStage::bytes_for(threads)}, job,
+      workspace);
   shortcuts.queue_after_digits(scratch, spare);
 }
 

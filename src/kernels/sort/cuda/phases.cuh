@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/cuda/instructions.cuh"
 #include "kernels/sort/cuda/job.cuh"
 
 namespace peakline::detail::radix {
@@ -38,9 +39,7 @@ class Phases {
         asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(done), "r"(own_tiles)
                      : "memory");
       }
-      // NOLINTNEXTLINE(bugprone-infinite-loop,misc-const-correctness): the assembly writes `seen`
-      for (unsigned seen = 0; seen != tiles;) {
-        asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(done) : "memory");
+      while (load_acquiring(done) != tiles) {
       }
       tile_ = drawn;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/cuda/instructions.cuh"
 #include "kernels/sort/cuda/job.cuh"
 #include "kernels/sort/cuda/stage.cuh"
 
@@ -47,7 +48,7 @@ __device__ inline unsigned add_if(bool adds, unsigned& counter, unsigned amount)
   asm volatile(
       "{ .reg .pred adds; setp.ne.u32 adds, %2, 0; @adds atom.shared.add.u32 %0, [%1], %0; }"
       : "+r"(amount)
-      : "r"(static_cast<unsigned>(__cvta_generic_to_shared(&counter))), "r"(adds ? 1 : 0)
+      : "r"(shared_address(&counter)), "r"(adds ? 1 : 0)
       : "memory");
   return amount;
 }

@@ -78,19 +78,6 @@ struct Guess {
   bool is_sure = false;  ///< and the pivot has a `moderate_reciprocal`
 };
 
-__device__ inline float moderate_reciprocal(float value) {
-  float guess = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));
-  return fmaf(guess, fmaf(-value, guess, 1), guess);
-}
-
-__device__ inline double moderate_reciprocal(double value) {
-  double guess = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(value));
-  const double error = fma(-value, guess, 1.0);
-  return fma(guess, fma(error, error, error), guess);
-}
-
 /// A column's pivot, by comparing in full. Each lane brings its best candidate.
 template <class T>
 struct ExactPivot {

@@ -83,12 +83,6 @@ class SwapLog {
               (step + 1) * lap_steps + swap.displaced());
   }
 
-  __device__ static unsigned load_acquiring(const unsigned* address) {
-    unsigned word = 0;  // NOLINT(misc-const-correctness): the assembly writes it
-    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(word) : "l"(address) : "memory");
-    return word;
-  }
-
   // The last of each is a spare, which saves a branch.
   Swap swaps_[lap_steps + 1];
   unsigned arrivals_[lap_steps + 1];  ///< each ends in the slot of the row at that position
