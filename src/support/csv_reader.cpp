@@ -119,7 +119,9 @@ void CsvReader::find_header(const std::vector<std::string>& required, Spaces spa
         separator_ = separator;
         return;
       }
-      if (missing.size() < fewest_missing.size()) {
+      // Any line of words may hold a name or two by chance.
+      const bool may_be_header = separator != ' ' || 2 * missing.size() <= required.size();
+      if (may_be_header && missing.size() < fewest_missing.size()) {
         fewest_missing = missing;
         nearest_row = row_number_;
       }
