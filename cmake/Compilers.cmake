@@ -70,6 +70,12 @@ if(PEAKLINE_SANITIZE)
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${PEAKLINE_SANITIZE};-fno-sanitize-recover=all>")
   add_link_options(-fsanitize=${PEAKLINE_SANITIZE})
 endif()
+# These test every use of a pointer, which nearly doubles the time to compile, and AddressSanitizer
+# sees most of their faults. The library, which casts its users' bytes, takes `alignment` back.
+if(PEAKLINE_SANITIZE STREQUAL "address,undefined")
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=alignment,null,object-size,pointer-overflow,vptr>")
+endif()
 
 # What a run records of its build.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)

@@ -12,6 +12,9 @@ target_compile_features(peakline PUBLIC cxx_std_20)
 target_include_directories(peakline PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(peakline PRIVATE peakline_internal peakline_highway peakline_opencl
                       OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+if(PEAKLINE_SANITIZE MATCHES undefined)
+  target_compile_options(peakline PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=alignment>)
+endif()
 
 # Results, and the harness that makes them. Modules link it.
 add_library(peakline_harness SHARED)

@@ -37,3 +37,6 @@ target_sources(peakline_commands PRIVATE
 # The suite's built-in model is made again for its picture.
 target_sources(peakline_commands PRIVATE ../suite/rays/model_names.cpp ../suite/rays/tokamak.cpp)
 target_include_directories(peakline_commands PRIVATE ${PROJECT_SOURCE_DIR}/suite)
+
+# The commands only direct the work, and this level is smaller and compiles faster.
+target_compile_options(peakline_commands PRIVATE $<$<CONFIG:Release>:-Os>)
