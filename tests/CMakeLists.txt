@@ -121,9 +121,12 @@ peakline_unite(fft_trials)
 target_link_libraries(peakline_tests PRIVATE fft_trials)
 # Test code need not be fast, and unoptimised it compiles in half the time.
 target_compile_options(peakline_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
-# The tests' own arithmetic is not under test, and UBSan's checks of it are slow to compile.
-if(PEAKLINE_SANITIZE MATCHES undefined)
-  target_compile_options(peakline_tests PRIVATE -fno-sanitize=undefined)
+# The tests' own arithmetic and scopes are not under test, and checks of them are slow to compile.
+# So are checks of memory that are written in line.
+if(PEAKLINE_SANITIZE STREQUAL "address,undefined")
+  target_compile_options(peakline_tests PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope>"
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 endif()
 # The reference sorts millions of keys.
 set_source_files_properties(support/sort_trials.cpp PROPERTIES COMPILE_OPTIONS -O1)

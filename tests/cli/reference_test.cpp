@@ -73,12 +73,17 @@ TEST_F(References, AreListedAndNameNoMachine) {
 
 TEST_F(References, ServeWhereverARunIsRead) {
   EXPECT_THAT(run(fmt::format("export {} --format csv", h100)).output, HasSubstr("peak.copy"));
-  folder.write("one.csv", "benchmark,seconds\na,1\n");
-  EXPECT_EQ(run(fmt::format("report one.csv --baseline {} -o page.html", h100)).status, 0);
   const Outcome cpu = run(fmt::format("run peak.launch -d cpu --quick --expect {}", h100));
   EXPECT_EQ(cpu.status, 1);
   EXPECT_THAT(cpu.output, HasSubstr(fmt::format("fails against {}, which has none", h100)));
   EXPECT_THAT(run(fmt::format("runs delete {}", h100)).errors, HasSubstr("cannot be changed"));
+}
+
+TEST_F(References, AreBaselinesOfReports) {
+  folder.write("one.csv", "benchmark,seconds\na,1\n");
+  const Outcome page = run(fmt::format("report one.csv --baseline {} -o -", h100));
+  EXPECT_EQ(page.status, 0);
+  EXPECT_THAT(page.output, HasSubstr("H100"));
 }
 
 TEST_F(References, RefuseAnUnknownNameWithTheKnownOnes) {

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "results/formats/json.hpp"
 #include "support/files.hpp"
@@ -22,6 +23,13 @@ fs::path own_folder() { return fs::read_symlink("/proc/self/exe").parent_path();
 fs::path private_store() {
   static const TemporaryFolder folder;
   return folder / "store.db";
+}
+
+/// The host's threads with a small cache, for hwloc. The program flushes the cache before every
+/// sample, and sizes the peaks by it; on a server that would take most of the tests' time.
+std::string small_machine() {
+  return fmt::format("numa:1(memory=8GiB) l3:1(size=2MiB) l2:{}(size=512KiB) core:1 pu:1",
+                     std::thread::hardware_concurrency());
 }
 
 }  // namespace
@@ -57,10 +65,10 @@ Outcome run_program(const std::string& arguments, const std::string& prefix) {
 Outcome run_other_program(const fs::path& program, const std::string& arguments,
                           const std::string& prefix) {
   const TemporaryFolder folder;
-  const std::string command =
-      fmt::format("export PEAKLINE_STORE='{}'; {} '{}' {} >'{}' 2>'{}'", private_store().string(),
-                  prefix, (own_folder() / program).string(), arguments,
-                  (folder / "output").string(), (folder / "errors").string());
+  const std::string command = fmt::format(
+      "export PEAKLINE_STORE='{}' HWLOC_SYNTHETIC='{}' HWLOC_THISSYSTEM=1; {} '{}' {} >'{}' 2>'{}'",
+      private_store().string(), small_machine(), prefix, (own_folder() / program).string(),
+      arguments, (folder / "output").string(), (folder / "errors").string());
   const int status =
       std::system(command.c_str());  // NOLINT(bugprone-command-processor): as a user would
   return {.status = WEXITSTATUS(status),

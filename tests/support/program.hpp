@@ -38,6 +38,7 @@ struct Outcome {
 };
 
 /// Runs `PREFIX peakline ARGUMENTS` in the shell, with the program that lies beside the tests.
+/// It sees a CPU with 2 MiB of cache, unless the prefix is `env -u HWLOC_SYNTHETIC`.
 [[nodiscard]] Outcome run_program(const std::string& arguments, const std::string& prefix = "");
 
 /// One sample of each case that `peakline run ARGUMENTS` has on the device. It must exit with 0.
