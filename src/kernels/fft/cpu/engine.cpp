@@ -62,7 +62,7 @@ class CpuFft final : public FftEngine {
     // In place, a short transform's lines are in cache already.
     const bool streaming = outgrows_cache(call.output.size) && (input != output || is_long());
     const Crew crew = is_long() && workers == 1 ? Crew::together : Crew::alone;
-    const std::size_t unit = smooth_.is_split() || is_padded() ? 1 : steps_.lanes;
+    const std::size_t unit = is_padded() ? 1 : smooth_.transforms_together();
     const std::size_t units = divide_up(call.batch, unit);
     run_team(workers, [&](std::size_t thread, std::size_t threads) {
       const std::size_t first = units * thread / threads * unit;

@@ -22,19 +22,19 @@ namespace peakline::detail::HWY_NAMESPACE {
 /// The conveyor's steps for each row that is transposed, which takes as long as two passes.
 inline constexpr std::size_t steps_of_transposing = 2;
 
-/// Fills a tile with up to a transform a lane.
+/// Fills a tile from `size` elements, `rows` to a lane.
 template <class T>
-HWY_NOINLINE void load_transforms(const std::complex<T>* input, std::size_t count,
-                                  std::size_t length, bool swapped, T* tile, Conveyor& conveyor) {
+HWY_NOINLINE void load_transforms(const std::complex<T>* input, std::size_t size, std::size_t rows,
+                                  bool swapped, T* tile, Conveyor& conveyor) {
   const T* parts = reinterpret_cast<const T*>(input);
-  const std::size_t width = 2 * length;
+  const std::size_t width = 2 * rows;
   const std::size_t swap = swapped ? 1 : 0;
-  if (count < lanes<T> || width < lanes<T>) {
+  if (size < lanes<T> * rows) {
     for (std::size_t part = 0; part < width; ++part) {
       T* to = tile + (part ^ swap) * lanes<T>;
       hn::Store(hn::Zero(tag<T>), tag<T>, to);
-      for (std::size_t lane = 0; lane < count; ++lane) {
-        to[lane] = parts[lane * width + part];
+      for (std::size_t place = part; place < 2 * size; place += width) {
+        *to++ = parts[place];
       }
     }
     return;
@@ -57,18 +57,18 @@ HWY_NOINLINE void load_transforms(const std::complex<T>* input, std::size_t coun
 
 template <class T>
 HWY_NOINLINE void store_transforms(const ColumnFft<T>& columns, const T* tile, bool swapped,
-                                   std::size_t count, std::complex<T>* output, Conveyor& conveyor) {
+                                   std::size_t size, std::complex<T>* output, Conveyor& conveyor) {
   T* parts = reinterpret_cast<T*>(output);
   const std::size_t width = 2 * columns.rows;
   const auto vector_of = [tile, swap = swapped ? 1U : 0U,
                           rows = columns.row_of_bin.data()](std::size_t part) {
     return tile + (2 * std::size_t{rows[part / 2]} + (part % 2 ^ swap)) * lanes<T>;
   };
-  if (count < lanes<T> || width < lanes<T>) {
+  if (size < lanes<T> * columns.rows) {
     for (std::size_t part = 0; part < width; ++part) {
       const T* from = vector_of(part);
-      for (std::size_t lane = 0; lane < count; ++lane) {
-        parts[lane * width + part] = from[lane];
+      for (std::size_t place = part; place < 2 * size; place += width) {
+        parts[place] = *from++;
       }
     }
     return;

@@ -52,10 +52,17 @@ std::size_t first_rows(std::size_t length, std::size_t lanes) {
   return best;
 }
 
+/// Tiny transforms share a lane, so that its numbers are moved in whole vectors.
+std::size_t stacked_in_a_lane(std::size_t length) {
+  constexpr std::size_t least_rows = 16;
+  return std::bit_ceil(divide_up(least_rows, length));
+}
+
 }  // namespace
 
 template <class T>
-ColumnFft<T>::ColumnFft(std::size_t length) : rows(length), row_of_bin{0} {
+ColumnFft<T>::ColumnFft(std::size_t length, std::size_t stacked)
+    : rows(length * stacked), row_of_bin{0} {
   const UnitRoots roots(length);
   std::size_t blocks = 1;
   for (const std::size_t radix : cpu_radices(length)) {
@@ -74,14 +81,17 @@ ColumnFft<T>::ColumnFft(std::size_t length) : rows(length), row_of_bin{0} {
     passes.push_back(std::move(pass));
     blocks *= radix;
   }
+  for (std::size_t bin = length; bin < rows; ++bin) {
+    row_of_bin.push_back(row_of_bin[bin - length] + static_cast<std::uint32_t>(length));
+  }
 }
 
 template <class T>
 SmoothFft<T>::SmoothFft(std::size_t whole_length, std::size_t vector_lanes)
     : length(whole_length),
       lanes(vector_lanes),
-      first(first_rows(length, lanes)),
-      second(length / first.rows) {
+      first(first_rows(length, lanes), stacked_in_a_lane(length)),
+      second(divide_up(length, first.rows)) {
   if (!is_split()) {
     return;
   }

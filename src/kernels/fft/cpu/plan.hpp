@@ -38,17 +38,17 @@ struct FftPass {
   std::vector<std::complex<T>> roots;     ///< of the radix
 };
 
-/// Transforms down the columns of a tile.
+/// Transforms down the columns of a tile, each of which holds one transform or a stack of them.
 template <class T>
 struct ColumnFft {
   std::size_t rows;
   std::vector<FftPass<T>> passes;
   std::vector<std::uint32_t> row_of_bin;
 
-  explicit ColumnFft(std::size_t length);
+  explicit ColumnFft(std::size_t length, std::size_t stacked = 1);
 };
 
-/// A length without large prime factors. A short one puts a whole transform in each lane. Another
+/// A length without large prime factors. A short one puts whole transforms in each lane. Another
 /// is split: it is a matrix, whose columns are transformed, twisted by roots, made into rows, and
 /// transformed again.
 template <class T>
@@ -65,6 +65,9 @@ struct SmoothFft {
   SmoothFft(std::size_t whole_length, std::size_t vector_lanes);
 
   [[nodiscard]] bool is_split() const { return second.rows > 1; }
+  [[nodiscard]] std::size_t transforms_together() const {
+    return is_split() ? 1 : lanes * first.rows / length;
+  }
   [[nodiscard]] std::size_t first_tiles() const { return divide_up(second.rows, lanes); }
   [[nodiscard]] std::size_t second_tiles() const { return divide_up(first.rows, lanes); }
 };

@@ -19,14 +19,14 @@ HWY_BEFORE_NAMESPACE();
 namespace peakline::detail::HWY_NAMESPACE {
 namespace {
 
-/// A transform in each lane.
+/// Whole transforms in each lane, of `size` elements in all.
 template <class T>
-void transform_side_by_side(const SmoothFft<T>& plan, const FftTransfer<T>& piece,
-                            std::size_t count, T* tile, Conveyor& conveyor) {
-  for (std::size_t first = 0; first < count; first += lanes<T>) {
-    const std::size_t taken = std::min(lanes<T>, count - first);
-    const std::size_t offset = first * plan.length;
-    load_transforms(piece.input + offset, taken, plan.length, piece.is_inverse, tile, conveyor);
+void transform_side_by_side(const SmoothFft<T>& plan, const FftTransfer<T>& piece, std::size_t size,
+                            T* tile, Conveyor& conveyor) {
+  const std::size_t rows = plan.first.rows;
+  for (std::size_t offset = 0; offset < size; offset += lanes<T> * rows) {
+    const std::size_t taken = std::min(lanes<T> * rows, size - offset);
+    load_transforms(piece.input + offset, taken, rows, piece.is_inverse, tile, conveyor);
     transform_columns(plan.first, tile, conveyor);
     store_transforms(plan.first, tile, piece.is_inverse, taken, piece.output + offset, conveyor);
   }
@@ -66,7 +66,7 @@ template <class T>
 std::size_t steps_of(const SmoothFft<T>& plan) {
   const std::size_t first = plan.first.rows * (plan.first.passes.size() + steps_of_transposing);
   if (!plan.is_split()) {
-    return first + plan.length * steps_of_transposing;
+    return first + plan.first.rows * steps_of_transposing;
   }
   return plan.first_tiles() * first +
          plan.second_tiles() * plan.second.rows * plan.second.passes.size();
@@ -77,11 +77,11 @@ template <class T>
 void transform_in_cache(const SmoothFft<T>& plan, const FftTransfer<T>& all, std::size_t count) {
   using Element = std::complex<T>;
   constexpr std::size_t least_piece = 2048 / sizeof(Element);
-  const std::size_t tiles_a_piece = divide_up(least_piece, lanes<T> * plan.length);
-  const std::size_t transforms = plan.is_split() ? 1 : tiles_a_piece * lanes<T>;
-  const std::size_t steps = (plan.is_split() ? 1 : tiles_a_piece) * steps_of(plan);
+  const std::size_t group = plan.transforms_together() * plan.length;
+  const std::size_t groups = divide_up(least_piece, group);
+  const std::size_t steps = groups * steps_of(plan);
   const std::size_t total = count * plan.length;
-  const std::size_t piece = std::min(transforms * plan.length, total);
+  const std::size_t piece = std::min(groups * group, total);
 
   const std::size_t tiles_size =
       plan.first.rows * row_size<T> +
@@ -102,7 +102,7 @@ void transform_in_cache(const SmoothFft<T>& plan, const FftTransfer<T>& all, std
     if (plan.is_split()) {
       transform_split(plan, current, tiles, conveyor);
     } else {
-      transform_side_by_side(plan, current, size / plan.length, tiles, conveyor);
+      transform_side_by_side(plan, current, size, tiles, conveyor);
     }
     conveyor.finish();
     conveyor = fresh;
