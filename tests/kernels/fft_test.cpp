@@ -264,6 +264,18 @@ TEST(CpuFft, IsRightOnEveryInstructionSet) {
   });
 }
 
+TEST(CpuFft, StacksTinyTransformsInWholeAndPartialTiles) {
+  Stream stream{Device("cpu")};
+  for_each_instruction_set([&] {
+    for (const std::size_t length : Lengths{1, 2, 3, 5, 8, 15}) {
+      const FftTrials<float> trials(stream.device(), length);
+      for (const std::size_t batch : Lengths{3, 256, 301}) {
+        EXPECT_TRUE(trials.run(stream, {batch, FftDirection::inverse, batch % 2 == 1, 1, 0}));
+      }
+    }
+  });
+}
+
 TEST(CpuFft, StreamsALargeOutputToAnyAddress) {
   Stream stream{Device("cpu")};
   const std::size_t points = std::size_t{std::min(cpu::thread_count(), 16U)} * 530'000;
