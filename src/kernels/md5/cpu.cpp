@@ -26,6 +26,7 @@ namespace {
 #include <peakline/detail/lanes/cpu.inl>
 #include <peakline/detail/lanes/md5.inl>
 #include "kernels/md5/blocks.inl"
+#include "kernels/md5/one_lane.inl"
 #include "kernels/md5/relay.inl"
 // clang-format on
 

@@ -1,4 +1,4 @@
-// Follows blocks.inl.
+// Follows blocks.inl and one_lane.inl.
 
 /// Hashes messages of any lengths: a lane whose message ends takes the next at once.
 class Relay {
@@ -30,6 +30,9 @@ class Relay {
       const auto first = std::ranges::find_if(jobs_, &Job::digest) - jobs_.begin();
       const auto last =
           jobs_.rend() - std::ranges::find_if(jobs_.rbegin(), jobs_.rend(), &Job::digest) - 1;
+      if (first == last) {
+        add_whole_blocks_alone(static_cast<std::size_t>(first));
+      }
       // A lone chain is quicker by itself, which matters to a few long messages.
       const bool is_alone = first / lane_count == last / lane_count;
       for (const std::size_t free_before = free_count_; free_count_ == free_before;) {
@@ -63,6 +66,23 @@ class Relay {
       std::memcpy(copies_[lane].data(), batch_.bytes + at, batch_.size - at);
     }
     return copies_[lane].data();
+  }
+
+  void add_whole_blocks_alone(std::size_t lane) {
+    Job& job = jobs_[lane];
+    if (job.at + 64 > job.last) {
+      return;
+    }
+    uint32_t state[4];
+    for (std::size_t i = 0; i < 4; ++i) {
+      state[i] = state_of(lane, i);
+    }
+    const std::size_t blocks = (job.last - job.at) / 64;
+    one_lane::add_blocks(state, batch_.bytes + job.at, blocks);
+    job.at += 64 * blocks;
+    for (std::size_t i = 0; i < 4; ++i) {
+      state_of(lane, i) = state[i];
+    }
   }
 
   /// Takes a block of each message in one chain or in all, and frees the lanes whose last it is.
