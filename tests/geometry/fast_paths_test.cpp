@@ -1,5 +1,6 @@
 // A batch of `fire` takes shortcuts that a single query does not: beams for rays that run close
-// together, and on CUDA coarser boxes. Neither may change a bit of an answer.
+// together, and on CUDA coarser boxes. On the CPU a batch of `closest` skips triangles by their
+// planes. None may change a bit of an answer.
 
 #include <cmath>
 #include <cstdlib>
@@ -140,6 +141,25 @@ TEST_P(FastPaths, KeepTheAnswersOfRaysThatGrazeBoxesOfEverySize) {
     expect_single_answers(host, scene, rays,
                           {.orientation = Orientation::any, .precision = precision});
   }
+}
+
+TEST_P(FastPaths, KeepTheDistancesOfPointsNearAndFar) {
+  const Scene host{Model(shrinking_balls())};
+  const Scene scene(host.model(), device());
+  const std::vector<Vec3>& vertices = host.model().mesh().vertices;
+  const std::vector<Ray> ways = random_rays(4 * vertices.size(), 0);
+  std::vector<Vec3> points;
+  std::vector<double> expected;
+  for (std::size_t i = 0; i < ways.size(); ++i) {
+    const std::array distances{0.0, 1e-9, vertices[i / 4].x / 8, 10.0, 1e4, 1e17};
+    points.push_back(
+        plus(vertices[i / 4], distances.at(random_bits(i) % distances.size()), ways[i].direction));
+    expected.push_back(host.closest(1, points.back()));
+  }
+  EXPECT_TRUE(same_bits(nearest(scene, 1, points), expected));
+  // Past the range of floats, in which the boxes are, a distance may overflow but not shrink.
+  EXPECT_THAT(nearest(scene, 1, {{1e22, 0, 0}, {0, -1e40, 0}}),
+              testing::ElementsAre(testing::Gt(0.99e22), testing::Gt(0.99e40)));
 }
 
 }  // namespace

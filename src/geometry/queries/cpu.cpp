@@ -26,6 +26,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Chosen on an AMD Zen 3.
 constexpr Binning binning{
     .smallest_piece = 1U << 14U, .largest_piece = 1U << 20U, .queries_per_bin = 16};
+// A search for the closest triangle reads so much that even a few gain from a neighbour's lines.
+constexpr std::size_t fewest_points_to_sort = 256;
 
 template <class Real>
 struct Tracer {
@@ -99,6 +101,7 @@ class Queue {
 
 #if HWY_TARGET != HWY_SCALAR
 #include "geometry/queries/beam.inl"
+#include "geometry/queries/nearest.inl"
 #include "geometry/queries/volley.inl"
 #endif
 
@@ -116,6 +119,8 @@ void answer_all(const SceneView& scene, const Batch& batch,
       fire_in_beams<Real>(scene, Query, batch, bin_ends, queue);
     }
     Volley<Real>(scene, Query, batch, queue).fire_all();
+  } else if constexpr (Query == query_closest) {
+    find_nearest<Real>(scene, batch, queue);
   }
 #endif
   while (!queue.is_empty()) {
@@ -152,9 +157,9 @@ struct Sorted {
 };
 
 Sorted sort_into_bins(const SceneView& scene, const double* inputs, std::uint32_t width,
-                      std::uint32_t count) {
+                      std::uint32_t count, std::size_t fewest) {
   std::vector<std::uint32_t> order(count);
-  if (count < binning.smallest_piece) {
+  if (count < fewest) {
     std::iota(order.begin(), order.end(), 0U);
     return {.order = std::move(order), .bin_ends = {}};
   }
@@ -175,8 +180,9 @@ Sorted sort_into_bins(const SceneView& scene, const double* inputs, std::uint32_
 void answer_piece(const SceneView& scene, const BatchCall& call, std::size_t first,
                   std::size_t count) {
   const Batch batch = call.with_pointers();
-  Sorted sorted = sort_into_bins(scene, batch.inputs + first * call.width(), call.width(),
-                                 static_cast<std::uint32_t>(count));
+  Sorted sorted = sort_into_bins(
+      scene, batch.inputs + first * call.width(), call.width(), static_cast<std::uint32_t>(count),
+      call.query == query_closest ? fewest_points_to_sort : binning.smallest_piece);
   Queue queue(call, first, std::move(sorted.order));
   visit_query(call.query, call.options.precision, [&]<class Query, class Real>(Query, Real) {
     answer_all<Query::value, Real>(scene, batch, sorted.bin_ends, queue);

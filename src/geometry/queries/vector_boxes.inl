@@ -1,4 +1,5 @@
-// What rays/boxes.inl does, with a node's four boxes in one Highway vector.
+// What rays/boxes.inl does, with a node's four boxes in one Highway vector, and the steps that the
+// CPU's walks share.
 
 using Four = hn::FixedTag<float, 4>;
 
@@ -45,4 +46,44 @@ PEAKLINE_FUNCTION uint32_t enter_node(const Node* node, const Line* line, float 
   const int farther = first + second - nearer;
   stack[(*size)++] = {node->children[farther], nearest[farther]};
   return node->children[nearer];
+}
+
+// Writes the children that are met and their distances, the nearest last, and returns their number.
+// It has no branch, and may write four of each.
+PEAKLINE_FUNCTION uint32_t push_in_order(const Node& node, hn::Vec<Four> distances,
+                                         hn::Mask<Four> is_met, uint32_t* children,
+                                         float* nearest) {
+  const Four floats;
+  const hn::FixedTag<int32_t, 4> integers;
+  const hn::FixedTag<uint32_t, 4> words;
+  // Distances sort as integers, with the slot in their last two bits; a box that is missed is -1.
+  const auto bits = hn::And(hn::BitCast(integers, distances), hn::Set(integers, 0x7FFFFFFC));
+  auto keys = hn::Or(hn::Or(bits, hn::Iota(integers, 0)),
+                     hn::BitCast(integers, hn::VecFromMask(floats, hn::Not(is_met))));
+  auto partners = hn::Shuffle2301(keys);
+  keys = hn::OddEven(hn::Min(keys, partners), hn::Max(keys, partners));
+  partners = hn::Shuffle1032(keys);
+  keys = hn::ConcatUpperLower(integers, hn::Min(keys, partners), hn::Max(keys, partners));
+  static constexpr int32_t middle_swapped[4]{0, 2, 1, 3};
+  partners = hn::TableLookupLanes(keys, hn::SetTableIndices(integers, middle_swapped));
+  keys = hn::ConcatUpperLower(integers, hn::Min(keys, partners), hn::Max(keys, partners));
+
+  const auto slots = hn::And(keys, hn::Set(integers, 3));
+  hn::StoreU(hn::TableLookupLanes(hn::Load(words, node.children), hn::IndicesFromVec(words, slots)),
+             words, children);
+  hn::StoreU(hn::BitCast(floats, hn::Xor(keys, slots)), floats, nearest);
+  return static_cast<uint32_t>(hn::CountTrue(floats, is_met));
+}
+
+// Asks memory for a node or a leaf's triangle, with no branch.
+PEAKLINE_FUNCTION void fetch_child(const SceneView* scene, uint32_t child) {
+  const std::size_t is_leaf = child / leaf_bit;
+  // As integers, because no_child is the index of nothing.
+  const std::array bases{reinterpret_cast<std::uintptr_t>(scene->nodes),
+                         reinterpret_cast<std::uintptr_t>(facet_at(scene, 0))};
+  const std::size_t bytes = sizeof(Node) - is_leaf * (sizeof(Node) - sizeof(Facet));
+  const std::uintptr_t address = bases[is_leaf] + (child & index_mask) * bytes;
+  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(address + bytes - 1));  // NOLINT(*-no-int-to-ptr)
 }

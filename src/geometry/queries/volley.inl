@@ -65,47 +65,18 @@ class Volley {
   /// Asks memory for what is on top of the walk's stack, and returns that child.
   [[nodiscard]] HWY_INLINE uint32_t fetch_next(const Walk& walk) const {
     const uint32_t child = walk.children[walk.size - 1];
-    const std::size_t is_leaf = child / leaf_bit;
-    // As integers, because no_child is the index of nothing.
-    const std::array bases{reinterpret_cast<std::uintptr_t>(scene_.nodes),
-                           reinterpret_cast<std::uintptr_t>(Rays::facet_at(&scene_, 0))};
-    const std::size_t bytes =
-        sizeof(Node) - is_leaf * (sizeof(Node) - sizeof(typename Rays::Facet));
-    const std::uintptr_t address = bases[is_leaf] + (child & index_mask) * bytes;
-    __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(address + bytes - 1));  // NOLINT(*-no-int-to-ptr)
+    Rays::fetch_child(&scene_, child);
     return child;
   }
 
   /// Replaces the node on top of the stack with the children that the line meets, nearest on top.
   HWY_INLINE void enter_node(Walk& walk) const {
-    const typename Rays::Four floats;
-    const hn::FixedTag<int32_t, 4> integers;
-    const hn::FixedTag<uint32_t, 4> words;
     const uint32_t top = walk.size - 1;
     const Node& node = scene_.nodes[walk.children[top]];
-    auto entries = hn::Zero(floats);
+    auto entries = hn::Zero(typename Rays::Four());
     const auto is_met = Rays::meet_boxes(&node, &walk.line, 0, walk.limit, entries);
-
-    // Distances sort as integers, with the slot in their last two bits; a box that is missed is -1.
-    const auto distances = hn::And(hn::BitCast(integers, entries), hn::Set(integers, 0x7FFFFFFC));
-    auto keys = hn::Or(hn::Or(distances, hn::Iota(integers, 0)),
-                       hn::BitCast(integers, hn::VecFromMask(floats, hn::Not(is_met))));
-    auto partners = hn::Shuffle2301(keys);
-    keys = hn::OddEven(hn::Min(keys, partners), hn::Max(keys, partners));
-    partners = hn::Shuffle1032(keys);
-    keys = hn::ConcatUpperLower(integers, hn::Min(keys, partners), hn::Max(keys, partners));
-    static constexpr int32_t middle_swapped[4]{0, 2, 1, 3};
-    partners = hn::TableLookupLanes(keys, hn::SetTableIndices(integers, middle_swapped));
-    keys = hn::ConcatUpperLower(integers, hn::Min(keys, partners), hn::Max(keys, partners));
-
-    const auto slots = hn::And(keys, hn::Set(integers, 3));
-    hn::StoreU(
-        hn::TableLookupLanes(hn::Load(words, node.children), hn::IndicesFromVec(words, slots)),
-        words, walk.children + top);
-    hn::StoreU(hn::BitCast(floats, hn::Xor(keys, slots)), floats, walk.nearest + top);
-    walk.size = top + static_cast<uint32_t>(hn::CountTrue(floats, is_met));
+    walk.size =
+        top + Rays::push_in_order(node, entries, is_met, walk.children + top, walk.nearest + top);
   }
 
   /// Tests the leaf on top of the stack, if there is one. Returns whether the walk goes on.
