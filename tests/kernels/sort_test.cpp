@@ -286,6 +286,19 @@ TEST_P(HeldSort, ReturnsAtOnceAndIsRightAfterRelease) {
   EXPECT_EQ(download(stream(), best), download(stream(), values.subspan(0, 10)));
 }
 
+// Its digits depend on the width of the vectors.
+TEST(CpuSort, IsRightOnEveryInstructionSet) {
+  Stream stream{Device("cpu")};
+  for_each_instruction_set([&] {
+    for (std::size_t pattern = 0; pattern < key_patterns; ++pattern) {
+      SortTrial trial = varied_trial(40'001, pattern);
+      trial.pattern = static_cast<KeyPattern>(pattern);
+      trial.type = key_types.at(pattern % key_types.size());
+      EXPECT_TRUE(sort_holds(stream, trial));
+    }
+  });
+}
+
 TEST(KeyCode, IsOneToOneAndRanksOnlyZerosAndNansAlike) {
   const auto code = detail::key_code<float>(Order::ascending);
   float before = -std::numeric_limits<float>::infinity();

@@ -10,6 +10,7 @@
 #include "kernels/sort/tuned.hpp"
 #include "runtime/cpu/stream.hpp"
 #include "runtime/cpu/threads.hpp"
+#include "runtime/cpu/vector_unit.hpp"
 #include "support/arithmetic.hpp"
 
 namespace peakline::detail {
@@ -19,6 +20,10 @@ namespace {
 constexpr unsigned cached_kib = 192;
 constexpr std::size_t least_for_two_passes = 2048;  // fewer do not repay the counters
 constexpr std::size_t most_to_insert = 24;
+
+/// With AVX-512, vqsort finishes a bucket of keys in half the time of two passes of wide digits,
+/// and minds its size little. The digits can then be so narrow that their lines stay in L1.
+constexpr unsigned digit_beside_wide_vectors = 8;
 
 /// Partitions by the leading digit that varies, back and forth between the scratch memory and the
 /// output, until a bucket fits the cache. All threads share a large bucket; each takes small ones.
@@ -45,6 +50,7 @@ class CpuSorter {
         count_(count),
         cached_items_(std::size_t{1024} *
                       tuned.pick("cached_kib", cached_kib, {48, 96, 192, 384, 768}) / item_bytes),
+        leans_on_vqsort_(!Array::has_values && vector_unit().bytes >= 64),
         threads_(shares_of(count, cpu::thread_count())) {
     const std::size_t counts_bytes = threads_ * sizeof(DigitCounts);
     const std::size_t keys_bytes = round_up(count * sizeof(Bits), 64);
@@ -71,13 +77,21 @@ class CpuSorter {
     return std::clamp<std::size_t>(count / least_cpu_share, 1, threads);
   }
 
+  [[nodiscard]] unsigned widest_digit() const {
+    return leans_on_vqsort_ ? digit_beside_wide_vectors : widest_cpu_digit;
+  }
+
+  [[nodiscard]] std::size_t most_for_vqsort() const {
+    return (leans_on_vqsort_ ? 16 : 2) * cached_items_;
+  }
+
   /// The leading digit of `varying` bits. Keys alone stop at cached buckets; pairs go on to single
   /// items, since the in-cache sort for keys is not stable.
   [[nodiscard]] Digit leading_digit(std::size_t count, Bits varying) const {
     const std::size_t wanted =
         count <= cached_items_ && Array::has_values ? count / 2 : count / 4096;
     const unsigned top = width_of(varying);
-    const unsigned bits = std::min({top, std::max(width_of(wanted), 4U), widest_cpu_digit});
+    const unsigned bits = std::min({top, std::max(width_of(wanted), 4U), widest_digit()});
     return {.shift = top - bits, .bits = bits};
   }
 
@@ -176,9 +190,9 @@ class CpuSorter {
     if (bucket.count <= most_to_insert || bucket.bits == 0) {
       insert(bucket);
     } else if (is_cached && bucket.count >= least_for_two_passes &&
-               bucket.bits <= 2 * widest_cpu_digit) {
+               bucket.bits <= 2 * widest_digit()) {
       sort_in_two_passes(bucket);
-    } else if (!Array::has_values && (bucket.count <= 2 * cached_items_ || is_skewed(bucket))) {
+    } else if (!Array::has_values && (bucket.count <= most_for_vqsort() || is_skewed(bucket))) {
       sort_by_vqsort(code_, bucket.items().keys, output_.keys + bucket.first, bucket.count);
     } else {
       DigitCounts counts;
@@ -219,6 +233,7 @@ class CpuSorter {
   Array output_;
   std::size_t count_;
   std::size_t cached_items_;
+  bool leans_on_vqsort_;
   std::size_t threads_;
   Array scratch_;
   DigitCounts* counts_ = nullptr;  ///< one for each thread
