@@ -54,6 +54,8 @@ FURTHER_COMMANDS = {
         "reduce scan compact lu -a elements=2^26 -a n=64,256,2048",
         # The serial std::sort would take a minute.
         "sort -a elements=2^26 --impl peakline --impl vqsort --impl std_par",
+        "sort -a type=u32,f32 -a elements=2^14,2^24 -a input=uniform,few_unique"
+        " --impl peakline --impl vqsort",
         "fft -a points=2^22 -a length=512,2,8,64,1000,4093,4096,65536",
         "fft -a points=2^22 -a type=f64 -a length=512,4093",
         "lu -a n=8,32,128 -a batch=1024",

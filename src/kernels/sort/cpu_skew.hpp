@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/sort/cpu_codes.hpp"
 #include "kernels/sort/cpu_radix.hpp"
 
 namespace peakline::detail {
@@ -26,9 +27,10 @@ void sort_by_vqsort(KeyCode<Bits> code, Bits* keys, Bits* output, std::size_t co
     vqsort(output, count, hwy::SortAscending());
     return;
   }
-  std::transform(keys, keys + count, output, [=](Bits key) { return code.encode(key); });
+  const CodeLoops<Bits> loops = code_loops(code);
+  loops.encode(code, {keys, count}, output);
   vqsort(output, count, hwy::SortAscending());
-  std::transform(output, output + count, output, [=](Bits own) { return code.decode(own); });
+  loops.decode(code, {output, count});
 }
 
 /// The sorted codes of a few keys, one from each equal part of the array.
@@ -70,8 +72,6 @@ class CodeSample {
 
 template <class Bits>
 class PivotSorter {
-  using Keys = Items<Bits, NoValue>;
-
   struct Piece {
     Bits* home;
     std::size_t first;
@@ -110,32 +110,18 @@ class PivotSorter {
   /// On all threads. Returns how many keys have a code up to `pivot`; those come first.
   std::size_t partition(const Bits* keys, Bits* target, std::size_t count, Bits pivot) {
     const std::size_t shares = lows_before_.size() - 1;
-    Keys::with_code(code_, [&](auto code_of) {
-      const auto is_low = [=](Bits key) { return code_of(key) <= pivot; };
-      for_each_share(count, shares, [&](std::size_t share, std::size_t first, std::size_t size) {
-        lows_before_[share + 1] =
-            static_cast<std::size_t>(std::count_if(keys + first, keys + first + size, is_low));
-      });
-      std::partial_sum(lows_before_.begin(), lows_before_.end(), lows_before_.begin());
-      for_each_share(count, shares, [&](std::size_t share, std::size_t first, std::size_t size) {
-        const std::size_t low = lows_before_[share];
-        split(keys + first, size, is_low, target, low, lows_before_.back() + first - low);
-      });
+    const CodeLoops<Bits> loops = code_loops(code_);
+    for_each_share(count, shares, [&](std::size_t share, std::size_t first, std::size_t size) {
+      lows_before_[share + 1] = loops.count_lows(code_, {keys + first, size}, pivot);
+    });
+    std::partial_sum(lows_before_.begin(), lows_before_.end(), lows_before_.begin());
+    for_each_share(count, shares, [&](std::size_t share, std::size_t first, std::size_t size) {
+      const std::size_t before = lows_before_[share];
+      const std::size_t lows = lows_before_[share + 1] - before;
+      loops.split(code_, {keys + first, size}, pivot, {target + before, lows},
+                  {target + lows_before_.back() + first - before, size - lows});
     });
     return lows_before_.back();
-  }
-
-  /// Without a branch, which could not be predicted.
-  template <class IsLow>
-  static void split(const Bits* keys, std::size_t count, IsLow is_low, Bits* target,
-                    std::size_t low, std::size_t high) {
-    for (std::size_t i = 0; i < count; ++i) {
-      const Bits key = keys[i];
-      const std::size_t goes_low = is_low(key) ? 1 : 0;
-      target[high + ((low - high) & (0 - goes_low))] = key;
-      low += goes_low;
-      high += 1 - goes_low;
-    }
   }
 
   KeyCode<Bits> code_;
