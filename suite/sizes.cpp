@@ -59,7 +59,10 @@ Axis elements_axis() {
           return every_other_power(10, large);
         }
         const int middle = std::min(24, large);
-        return effort == Effort::quick ? powers({middle}) : powers({16, middle, large});
+        if (effort == Effort::quick) {
+          return powers({middle});
+        }
+        return powers({16, middle, has_few_threads(device) ? middle : large});
       });
 }
 

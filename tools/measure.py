@@ -49,8 +49,10 @@ FURTHER_COMMANDS = {
     ("vulkan", "gpu"): [
         f"{CHAMBER} -a rays=10M -a source=point,volume -a precision=f64,f32",
     ],
+    ("opencl", "cpu"): [f"{CHAMBER} -a rays=2M"],
     ("cpu", "cpu"): [
         f"{CHAMBER} -a rays=2M -a source=point,volume",
+        "ray.build ray.closest -a model=tokamak -a points=10k",
         "reduce scan compact lu -a elements=2^26 -a n=64,256,2048",
         # The serial std::sort would take a minute.
         "sort -a elements=2^26 --impl peakline --impl vqsort --impl std_par",

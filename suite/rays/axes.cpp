@@ -1,6 +1,7 @@
 #include "rays/axes.hpp"
 
 #include "rays/models.hpp"
+#include "sizes.hpp"
 
 namespace peakline::suite {
 
@@ -18,7 +19,7 @@ Axis count_axis(std::string name, const QueryCounts& counts) {
   return Axis::integers(std::move(name))
       .within(1, 0x1p48)
       .defaults([=](const DeviceInfo& device, Effort effort) -> std::vector<Value> {
-        if (effort == Effort::quick) {
+        if (effort == Effort::quick || (effort == Effort::normal && has_few_threads(device))) {
           return {counts.quick};
         }
         const std::size_t room = std::min(device.memory_bytes / 2, device.largest_buffer_bytes);

@@ -9,7 +9,7 @@ namespace peakline::suite {
 
 struct QueryCounts {
   std::int64_t quick;
-  std::int64_t common;     ///< every device runs this many
+  std::int64_t common;     ///< every device but a CPU of few threads runs this many
   std::int64_t large;      ///< and a GPU this many too, if it has the memory
   std::size_t bytes_each;  ///< in the largest buffer
 };

@@ -7,6 +7,7 @@
 #include "rays/models.hpp"
 #include "rays/sample.hpp"
 #include "rays/sources.hpp"
+#include "sizes.hpp"
 #include "suite.hpp"
 
 namespace peakline::suite {
@@ -39,6 +40,13 @@ void build(RayBuild& job, Stream& stream) {
                                auto rays) { return fire_from_host(on, scene, volume, rays); },
                .bytes = scene.size_bytes(),
                .promise = {}};
+}
+
+std::vector<Value> default_models(const DeviceInfo& device, Effort effort) {
+  if (effort == Effort::full) {
+    return {"tokamak:0.1", "tokamak"};
+  }
+  return {effort == Effort::quick || has_few_threads(device) ? "tokamak:0.05" : "tokamak"};
 }
 
 }  // namespace
@@ -89,9 +97,7 @@ void register_ray_build(Registry& registry) {
   registry.benchmark<RayBuild>("ray.build")
       .summary("The trees of a model's volumes, built and put on the device")
       .counts("a triangle")
-      .axis(model_axis()
-                .defaults(Effort::quick, {"tokamak:0.05"})
-                .defaults(Effort::full, {"tokamak:0.1", "tokamak"}));
+      .axis(model_axis().defaults(default_models));
   for (const Backend backend : firing_backends()) {
     registry.implement<RayBuild>(ours(backend), build);
   }
