@@ -55,7 +55,8 @@ class Run:
         device = self.device
         name = device["name"]
         if device["kind"] == "cpu":
-            name = f"{self.record['system']['cpu']}, {device['compute_units']} threads"
+            model = self.record["system"]["cpu"].replace("(R)", "").removesuffix(" Processor")
+            name = f"{model}, {device['compute_units']} threads"
         backend = BACKENDS.get(device["id"].split(":")[0])
         return f"{name}, {backend or 'native'}"
 
