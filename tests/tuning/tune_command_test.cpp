@@ -16,8 +16,9 @@ class TuneCommand : public testing::Test {
  protected:
   /// On the real CPU, after which the tuning file is named.
   [[nodiscard]] Outcome run(const std::string& arguments) const {
-    return run_program(arguments + " -d cpu --mode warm --max-time 0.001 --json -",
-                       "env -u HWLOC_SYNTHETIC PEAKLINE_TUNING='" + (folder / "tuning").string() + "'");
+    return run_program(
+        arguments + " -d cpu --mode warm --max-time 0.001 --json -",
+        "env -u HWLOC_SYNTHETIC PEAKLINE_TUNING='" + (folder / "tuning").string() + "'");
   }
 
   [[nodiscard]] Outcome run_tiled(const std::string& arguments) const {
