@@ -4,7 +4,7 @@
 template <class Real>
 class Nearest {
   using Rays = Tracer<Real>;
-  using Four = typename Rays::Four;
+  using Four = Rays::Four;
 
  public:
   Nearest(const SceneView& scene, Vec3 point)
