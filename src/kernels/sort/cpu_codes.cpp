@@ -7,7 +7,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/cpu/vector_inl.hpp"
+#include "kernels/cpu/pack_lanes_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace peakline::detail::HWY_NAMESPACE {
@@ -37,15 +37,15 @@ std::size_t count_lows(KeyCode<Bits> code, std::span<const Bits> keys, Bits pivo
 }
 
 /// Writes nothing past `room`, where another thread's keys lie.
-template <class Bits, class Mask>
-HWY_INLINE void append(Vec<Bits> keys, Mask chosen, std::span<Bits>& room) {
-  const Vec<Bits> packed = hn::Compress(keys, chosen);
-  const std::size_t count = hn::CountTrue(tag<Bits>, chosen);
-  if (room.size() >= lanes<Bits>) [[likely]] {
-    hn::StoreU(packed, tag<Bits>, room.data());
+template <class Bits>
+HWY_INLINE void append(hn::Vec<PackTag<Bits>> keys, unsigned chosen, std::span<Bits>& room) {
+  const auto packed = pack_lanes_of<Bits>(keys, chosen);
+  const std::size_t count = hwy::PopCount(chosen);
+  if (room.size() >= pack_lanes<Bits>) [[likely]] {
+    hn::StoreU(packed, PackTag<Bits>(), room.data());
   } else {
-    Bits spare[lanes<Bits>];
-    hn::StoreU(packed, tag<Bits>, spare);
+    Bits spare[pack_lanes<Bits>];
+    hn::StoreU(packed, PackTag<Bits>(), spare);
     std::copy_n(spare, count, room.data());
   }
   room = room.subspan(count);
@@ -55,13 +55,14 @@ template <class Bits>
 void split(KeyCode<Bits> code, std::span<const Bits> keys, Bits pivot, std::span<Bits> lows,
            std::span<Bits> highs) {
   constexpr std::size_t chunk = 256;
+  const PackTag<Bits> d;
   for (Bits codes[chunk]; keys.size() >= chunk; keys = keys.subspan(chunk)) {
     encode(code, keys.first(chunk), codes);
-    for (std::size_t i = 0; i < chunk; i += lanes<Bits>) {
-      const auto is_high = hn::Gt(hn::LoadU(tag<Bits>, codes + i), hn::Set(tag<Bits>, pivot));
-      const Vec<Bits> own = hn::LoadU(tag<Bits>, keys.data() + i);
-      append(own, hn::Not(is_high), lows);
-      append(own, is_high, highs);
+    for (std::size_t i = 0; i < chunk; i += pack_lanes<Bits>) {
+      const unsigned high = bits_of(d, hn::Gt(hn::LoadU(d, codes + i), hn::Set(d, pivot)));
+      const auto own = hn::LoadU(d, keys.data() + i);
+      append(own, high ^ all_pack_lanes<Bits>, lows);
+      append(own, high, highs);
     }
   }
   std::partition_copy(keys.begin(), keys.end(), lows.begin(), highs.begin(),
