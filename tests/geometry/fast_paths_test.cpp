@@ -157,9 +157,11 @@ TEST_P(FastPaths, KeepTheDistancesOfPointsNearAndFar) {
     expected.push_back(host.closest(1, points.back()));
   }
   EXPECT_TRUE(same_bits(nearest(scene, 1, points), expected));
-  // Past the range of floats, in which the boxes are, a distance may overflow but not shrink.
-  EXPECT_THAT(nearest(scene, 1, {{1e22, 0, 0}, {0, -1e40, 0}}),
-              testing::ElementsAre(testing::Gt(0.99e22), testing::Gt(0.99e40)));
+  // The boxes are in floats, whose range these points' squares pass, and then the points too.
+  for (const double far : {1e22, 1e40, 1e100}) {
+    EXPECT_NEAR(host.closest(1, {0, -far, 0}) / far, 1, 1e-12);
+    EXPECT_NEAR(nearest(scene, 1, {{far, 0, 0}}).at(0) / far, 1, 1e-12);
+  }
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// What rays/closest.inl does, for a batch. A point in a hollow is about as near to hundreds of
-// triangles as to the nearest, so a node's step has no branch and most leaves get a short test.
+// The walk of rays/closest.inl for a batch, with a node's four boxes in one vector and no branch in
+// its step.
 
 template <class Real>
 class Nearest {
@@ -37,7 +37,8 @@ class Nearest {
         }
         size += Rays::push_in_order(node, squares, is_near, children + size, gaps + size);
       } else {
-        test_leaf(child);
+        least_ = Rays::nearer_leaf(scene_, child, point_, least_);
+        limit_ = static_cast<float>(least_ * scene_->scale * scene_->scale);
       }
     }
     return sqrt(least_);
@@ -62,28 +63,6 @@ class Nearest {
       sums = hn::MulAdd(gaps, gaps, sums);
     }
     return sums;
-  }
-
-  HWY_INLINE void test_leaf(uint32_t leaf) {
-    const auto* facet = Rays::facet_at(scene_, leaf & index_mask);
-    const Vec3 a = Rays::minus(Rays::corner_of(facet, 0), point_);
-    const Vec3 b = Rays::minus(Rays::corner_of(facet, 1), point_);
-    const Vec3 c = Rays::minus(Rays::corner_of(facet, 2), point_);
-    if (!is_plane_farther(a, Rays::minus(b, a), Rays::minus(c, b))) {
-      least_ = Rays::lesser(Rays::squared_distance_to_triangle(a, b, c), least_);
-      limit_ = static_cast<float>(least_ * scene_->scale * scene_->scale);
-    }
-  }
-
-  /// Only where rounding cannot have decided it: not for a thin triangle, nor by a hair.
-  [[nodiscard]] HWY_INLINE bool is_plane_farther(Vec3 corner, Vec3 edge, Vec3 next_edge) const {
-    const Vec3 normal = Rays::cross_product(edge, next_edge);
-    const double squared_area = Rays::dot_product(normal, normal);
-    const double height = Rays::dot_product(corner, normal);
-    const double hair = 0x1p-30 * Rays::dot_product(corner, corner);
-    return height * height > (least_ + hair) * squared_area &&
-           squared_area >
-               0x1p-30 * Rays::dot_product(edge, edge) * Rays::dot_product(next_edge, next_edge);
   }
 
   const SceneView* scene_;

@@ -52,6 +52,29 @@ PEAKLINE_FUNCTION double squared_distance_to_triangle(Vec3 a, Vec3 b, Vec3 c) {
                 lesser(squared_distance_to_edge(b, bc), squared_distance_to_edge(c, ca)));
 }
 
+// Only where rounding cannot have decided it: not for a thin triangle, nor by a hair.
+PEAKLINE_FUNCTION bool is_plane_farther(Vec3 corner, Vec3 edge, Vec3 next_edge, double least) {
+  const Vec3 normal = cross_product(edge, next_edge);
+  const double squared_area = dot_product(normal, normal);
+  const double height = dot_product(corner, normal);
+  const double hair = 0x1p-30 * dot_product(corner, corner);
+  return height * height > (least + hair) * squared_area &&
+         squared_area > 0x1p-30 * dot_product(edge, edge) * dot_product(next_edge, next_edge);
+}
+
+// The lesser of `least` and the squared distance to a leaf's triangle. A point in a hollow is about
+// as near to hundreds of boxes as to the nearest triangle, and their planes rule most of them out.
+PEAKLINE_FUNCTION double nearer_leaf(const SceneView* scene, uint32_t leaf, Vec3 point,
+                                     double least) {
+  PEAKLINE_GLOBAL const Facet* facet = facet_at(scene, leaf & index_mask);
+  const Vec3 a = minus(corner_of(facet, 0), point);
+  const Vec3 b = minus(corner_of(facet, 1), point);
+  const Vec3 c = minus(corner_of(facet, 2), point);
+  return is_plane_farther(a, minus(b, a), minus(c, b), least)
+             ? least
+             : lesser(squared_distance_to_triangle(a, b, c), least);
+}
+
 // The squared gap between a coordinate and a box's two planes, never overstated.
 PEAKLINE_FUNCTION float squared_gap(float low, float high, float at, float margin) {
   const float gap = (low - at > at - high ? low - at : at - high) - margin;
@@ -63,6 +86,12 @@ PEAKLINE_FUNCTION void add_gaps(Planes* sums, Planes low, Planes high, float at,
   sums->y += squared_gap(low.y, high.y, at, margin);
   sums->z += squared_gap(low.z, high.z, at, margin);
   sums->w += squared_gap(low.w, high.w, at, margin);
+}
+
+// As `take_nearest` wants it. A point far enough off overflows the gaps of full and empty boxes
+// alike.
+PEAKLINE_FUNCTION float gap_if_near(float gap, uint32_t child, float limit) {
+  return gap <= limit && child != no_child ? fmin(gap, 0x1p127F) : INFINITY;
 }
 
 // A query that is not valid gets NaN.
@@ -84,19 +113,15 @@ PEAKLINE_FUNCTION double closest(const SceneView* scene, int32_t volume, Vec3 po
       add_gaps(&gaps, node->planes[0], node->planes[1], (float)local_point.x, margin);
       add_gaps(&gaps, node->planes[2], node->planes[3], (float)local_point.y, margin);
       add_gaps(&gaps, node->planes[4], node->planes[5], (float)local_point.z, margin);
-      gaps.x = gaps.x <= limit ? gaps.x : INFINITY;
-      gaps.y = gaps.y <= limit ? gaps.y : INFINITY;
-      gaps.z = gaps.z <= limit ? gaps.z : INFINITY;
-      gaps.w = gaps.w <= limit ? gaps.w : INFINITY;
+      gaps.x = gap_if_near(gaps.x, node->children[0], limit);
+      gaps.y = gap_if_near(gaps.y, node->children[1], limit);
+      gaps.z = gap_if_near(gaps.z, node->children[2], limit);
+      gaps.w = gap_if_near(gaps.w, node->children[3], limit);
       child = take_nearest(node, gaps, stack, &size);
       child = child == no_child ? pop_within(stack, &size, limit) : child;
     }
     if (child != no_child) {
-      PEAKLINE_GLOBAL const Facet* facet = facet_at(scene, child & index_mask);
-      least = lesser(squared_distance_to_triangle(minus(corner_of(facet, 0), point),
-                                                  minus(corner_of(facet, 1), point),
-                                                  minus(corner_of(facet, 2), point)),
-                     least);
+      least = nearer_leaf(scene, child, point, least);
       limit = (float)(least * scene->scale * scene->scale);
       child = pop_within(stack, &size, limit);
     }
