@@ -27,7 +27,7 @@ std::vector<detail::Leaf> random_leaves(std::size_t count) {
     const auto index = static_cast<std::uint32_t>(leaves.size());
     const Vec3 size{std::abs(shape.x), std::abs(shape.y), std::max(shape.z, 0.0)};
     const Vec3 high = plus(at, std::ldexp(0.5, -static_cast<int>(index % 24)), size);
-    leaves.push_back({.box = {as_floats(at), as_floats(high)}, .child = index | rays::leaf_bit});
+    leaves.emplace_back(detail::Box{as_floats(at), as_floats(high)}, index | rays::leaf_bit);
   }
   return leaves;
 }
@@ -57,7 +57,7 @@ detail::Box visit(const detail::WideTrees& trees, std::uint32_t index, std::uint
     if ((node.children() >> slot & 1U) != 0) {
       box = visit(trees, rays::first_node_of(node.children()) + slot, level + 1, leaves, visits);
     } else if (leaf != rays::no_child) {
-      box = leaves.at(leaf & rays::index_mask).box;
+      box = leaves.at(leaf & rays::index_mask).box();
       ++visits.at(leaf & rays::index_mask);
     }
     expect_clear_inside(box, node, slot);
@@ -71,7 +71,10 @@ TEST(WideTrees, HoldEveryLeafOnceAndClearOfTheirPlanes) {
   for (const std::size_t count : {0U, 1U, 2U, 5U, 8U, 9U, 64U, 65U, 0U, 5000U}) {
     leaves.push_back(random_leaves(count));
   }
-  const detail::WideTrees trees = detail::widen_trees(detail::build_trees(leaves), leaves.size());
+  std::vector<std::vector<detail::Leaf>> reordered = leaves;
+  const std::vector<std::span<detail::Leaf>> lists(reordered.begin(), reordered.end());
+  const Buffer<rays::Node> nodes = detail::build_trees(lists);
+  const detail::WideTrees trees = detail::widen_trees({nodes.data(), nodes.size()}, leaves.size());
   for (std::uint32_t root = 0; root < leaves.size(); ++root) {
     std::vector<int> visits(leaves[root].size());
     visit(trees, root, 1, leaves[root], visits);

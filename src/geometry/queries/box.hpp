@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -27,10 +28,25 @@ struct Box {
   }
 };
 
-/// What a tree is built over: a box, and the child that stands for it.
-struct Leaf {
-  Box box;
-  std::uint32_t child = 0;
+/// What a tree is built over: a box, and the child that stands for it. A build moves each leaf many
+/// times, so the child rides in the box's unused lane.
+class Leaf {
+ public:
+  Leaf() = default;
+  Leaf(const Box& box, std::uint32_t child) : low_(std::bit_cast<Words>(box.low)), high_(box.high) {
+    low_[3] = child;
+  }
+
+  [[nodiscard]] Box box() const {
+    return {.low = std::bit_cast<Float4>(low_ & Words{~0U, ~0U, ~0U, 0}), .high = high_};
+  }
+  [[nodiscard]] std::uint32_t child() const { return low_[3]; }
+
+ private:
+  using Words = std::uint32_t __attribute__((vector_size(16)));
+
+  Words low_{};
+  Float4 high_{};
 };
 
 }  // namespace peakline::detail

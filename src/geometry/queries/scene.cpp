@@ -7,6 +7,7 @@
 #include <peakline/error.hpp>
 #include <utility>
 
+#include "geometry/queries/leaves.hpp"
 #include "geometry/queries/scene_data.hpp"
 #include "geometry/queries/trees.hpp"
 #include "geometry/queries/wide_trees.hpp"
@@ -40,21 +41,23 @@ void set_frame(const Mesh& mesh, SceneView& view) {
 
 /// Each triangle in the model's coordinates, and in the frame.
 struct Facets {
-  std::vector<StoredFacet<double>> f64;
-  std::vector<StoredFacet<float>> f32;
+  Buffer<StoredFacet<double>> f64;
+  Buffer<StoredFacet<float>> f32;
 };
 
 Facets make_facets(const Mesh& mesh, const SceneView& view) {
-  Facets facets{.f64 = std::vector<StoredFacet<double>>(mesh.triangles.size()),
-                .f32 = std::vector<StoredFacet<float>>(mesh.triangles.size())};
+  const Device host("cpu");
+  Facets facets{.f64 = {host, mesh.triangles.size()}, .f32 = {host, mesh.triangles.size()}};
+  StoredFacet<double>* const f64 = facets.f64.data();
+  StoredFacet<float>* const f32 = facets.f32.data();
   const std::array<double, 3> centre = coordinates(view.centre);
   cpu::parallel_for(mesh.triangles.size(), [&](std::size_t first, std::size_t last) {
     for (std::size_t index = first; index < last; ++index) {
       for (std::size_t corner = 0; corner < 3; ++corner) {
         const std::array<double, 3> at = coordinates(mesh.vertices[mesh.triangles[index][corner]]);
         for (std::size_t axis = 0; axis < 3; ++axis) {
-          facets.f64[index].axes[axis].corners[corner] = at[axis];
-          facets.f32[index].axes[axis].corners[corner] =
+          f64[index].axes[axis].corners[corner] = at[axis];
+          f32[index].axes[axis].corners[corner] =
               static_cast<float>((at[axis] - centre[axis]) * view.scale);
         }
       }
@@ -63,69 +66,15 @@ Facets make_facets(const Mesh& mesh, const SceneView& view) {
   for (const Surface& surface : mesh.surfaces) {
     for (std::size_t index = 0; index < surface.triangle_count; ++index) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        facets.f64[surface.first_triangle + index].axes[axis].surface = surface.id;
-        facets.f32[surface.first_triangle + index].axes[axis].surface = surface.id;
+        f64[surface.first_triangle + index].axes[axis].surface = surface.id;
+        f32[surface.first_triangle + index].axes[axis].surface = surface.id;
       }
     }
   }
   return facets;
 }
 
-Box box_of(const StoredFacet<float>& facet) {
-  constexpr float rounding = 0x1p-23F;  // more than a coordinate within [-1, 1] has suffered
-  Box box;
-  const auto& [x, y, z] = facet.axes;
-  for (std::size_t corner = 0; corner < 3; ++corner) {
-    const Float4 at{x.corners[corner], y.corners[corner], z.corners[corner], 0};
-    box.add({.low = at - rounding, .high = at + rounding});
-  }
-  return box;
-}
-
-/// A tree for each row of `volumes`, then one of all the triangles, then one of the volumes.
-std::vector<std::vector<Leaf>> make_leaves(const Mesh& mesh, const Facets& facets,
-                                           const std::vector<rays::Row>& volumes) {
-  const auto tree_of = [&](std::int32_t volume) {
-    return static_cast<std::size_t>(std::ranges::lower_bound(volumes, volume, {}, &rays::Row::id) -
-                                    volumes.begin());
-  };
-  std::vector<std::size_t> sizes(volumes.size() + 1);
-  for (const Surface& surface : mesh.surfaces) {
-    for (const std::size_t tree :
-         {tree_of(surface.forward_volume), tree_of(surface.reverse_volume), volumes.size()}) {
-      sizes[tree] += surface.triangle_count;
-    }
-  }
-  std::vector<std::vector<Leaf>> trees(sizes.size());
-  for (std::size_t tree = 0; tree < sizes.size(); ++tree) {
-    trees[tree].reserve(sizes[tree]);
-  }
-
-  std::vector<Box> bounds(volumes.size());
-  for (const Surface& surface : mesh.surfaces) {
-    const std::size_t forward = tree_of(surface.forward_volume);
-    const std::size_t reverse = tree_of(surface.reverse_volume);
-    for (std::size_t index = surface.first_triangle;
-         index < surface.first_triangle + surface.triangle_count; ++index) {
-      const Leaf leaf{.box = box_of(facets.f32[index]),
-                      .child = static_cast<std::uint32_t>(index) | rays::leaf_bit};
-      trees.back().push_back(leaf);
-      trees[forward].push_back(leaf);
-      trees[reverse].push_back({.box = leaf.box, .child = leaf.child | rays::reversed_bit});
-      bounds[forward].add(leaf.box);
-      bounds[reverse].add(leaf.box);
-    }
-  }
-  trees.emplace_back();
-  for (std::uint32_t row = 1; row < volumes.size(); ++row) {
-    if (!trees[row].empty()) {
-      trees.back().push_back({.box = bounds[row], .child = row | rays::leaf_bit});
-    }
-  }
-  return trees;
-}
-
-std::map<std::int32_t, float> grains_of(const std::vector<std::vector<Leaf>>& trees,
+std::map<std::int32_t, float> grains_of(const std::vector<std::span<Leaf>>& trees,
                                         const std::vector<rays::Row>& volumes) {
   constexpr std::size_t fewest_leaves = 2048;
   std::map<std::int32_t, float> grains;
@@ -133,7 +82,7 @@ std::map<std::int32_t, float> grains_of(const std::vector<std::vector<Leaf>>& tr
     if (trees[tree].size() >= fewest_leaves) {
       double area = 0;
       for (const Leaf& leaf : trees[tree]) {
-        area += leaf.box.half_area();
+        area += leaf.box().half_area();
       }
       grains[tree < volumes.size() ? volumes[tree].id : std::int32_t{rays::unknown_volume}] =
           static_cast<float>(std::sqrt(area / static_cast<double>(trees[tree].size())));
@@ -147,6 +96,16 @@ template <class T>
 Buffer<T> move_to_device(Stream& stream, std::vector<T>& values) {
   Buffer<T> buffer(stream.device(), values.size());
   peakline::upload(stream, std::exchange(values, {}), buffer);
+  return buffer;
+}
+
+template <class T>
+Buffer<T> move_to_device(Stream& stream, Buffer<T> on_host) {
+  if (stream.device().backend() == Backend::cpu) {
+    return on_host;
+  }
+  Buffer<T> buffer(stream.device(), on_host.size());
+  peakline::upload<T>(stream, {on_host.data(), on_host.size()}, buffer);
   return buffer;
 }
 
@@ -179,23 +138,24 @@ void build_own_trees(SceneData& scene) {
   view.root_of_triangles = view.volume_count;
   view.root_of_volumes = view.volume_count + 1;
   Facets facets = make_facets(mesh, view);
-  std::vector<std::vector<Leaf>> leaves = make_leaves(mesh, facets, volumes);
+  Leaves leaves = make_leaves(mesh, facets.f32.data(), volumes);
   const bool is_cuda = scene.device.backend() == Backend::cuda;
   if (is_cuda) {
-    scene.grains = grains_of(leaves, volumes);
+    scene.grains = grains_of(leaves.trees, volumes);
   }
-  std::vector<rays::Node> nodes = build_trees(std::move(leaves));
+  Buffer<rays::Node> nodes = build_trees(leaves.trees);
+  leaves = {};
 
   Stream stream(scene.device);
   if (is_cuda) {
-    WideTrees wide = widen_trees(nodes, volumes.size());
+    WideTrees wide = widen_trees({nodes.data(), nodes.size()}, volumes.size());
     scene.wide_nodes = move_to_device(stream, wide.nodes);
     scene.wide_leaves = move_to_device(stream, wide.leaves);
     scene.wide_depth = wide.depth;
   }
-  scene.nodes = move_to_device(stream, nodes);
-  scene.facets_f64 = move_to_device(stream, facets.f64);
-  scene.facets_f32 = move_to_device(stream, facets.f32);
+  scene.nodes = move_to_device(stream, std::move(nodes));
+  scene.facets_f64 = move_to_device(stream, std::move(facets.f64));
+  scene.facets_f32 = move_to_device(stream, std::move(facets.f32));
   scene.volumes = move_to_device(stream, volumes);
   scene.surfaces = move_to_device(stream, surfaces);
   if (scene.device.backend() != Backend::opencl) {

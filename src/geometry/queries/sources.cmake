@@ -3,6 +3,7 @@ target_sources(peakline PRIVATE
   geometry/queries/batch.cpp
   geometry/queries/cpu.cpp
   geometry/queries/grouping.cpp
+  geometry/queries/leaves.cpp
   geometry/queries/opencl.cpp
   geometry/queries/scene.cpp
   geometry/queries/single.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 #include "geometry/queries/split.hpp"
 #include "runtime/cpu/threads.hpp"
@@ -77,6 +78,7 @@ Part make_part(const Task& top) {
   constexpr std::size_t largest_subtree = 8192;
   const bool is_large = top.cluster.leaves.size() > largest_subtree;
   Part part{.nodes = std::vector<Node>(1), .left_over = {}};
+  part.nodes.reserve(is_large ? 0 : top.cluster.leaves.size() / 2);
   std::vector<Task> tasks{{.cluster = top.cluster, .node = 0, .level = top.level}};
   while (!tasks.empty()) {
     const Task task = tasks.back();
@@ -85,7 +87,7 @@ Part make_part(const Task& top) {
     Node node = node_around(children);
     for (std::size_t slot = 0; slot < children.count; ++slot) {
       const Cluster& cluster = children.clusters[slot];
-      node.children[slot] = cluster.leaves[0].child;
+      node.children[slot] = cluster.leaves[0].child();
       if (cluster.leaves.size() > 1) {
         node.children[slot] = static_cast<std::uint32_t>(part.nodes.size());
         (is_large ? part.left_over : tasks)
@@ -98,9 +100,10 @@ Part make_part(const Task& top) {
   return part;
 }
 
-/// Puts the part's first node at `place`, and its others from `shift` + 1 on.
-void place_part(Part& part, std::size_t place, std::size_t shift, std::vector<Node>& nodes) {
-  for (std::size_t index = 0; index < part.nodes.size(); ++index) {
+/// Puts the part's first node at `place`, and its others from `shift` + 1 on. Those that it left
+/// over are blanks, whose places other parts fill.
+void place_part(Part& part, std::size_t place, std::size_t shift, std::span<Node> nodes) {
+  for (std::size_t index = 0; index < part.nodes.size() - part.left_over.size(); ++index) {
     Node& node = nodes[index == 0 ? place : shift + index] = part.nodes[index];
     for (std::uint32_t& child : node.children) {
       child += child < rays::leaf_bit ? static_cast<std::uint32_t>(shift) : 0;
@@ -111,7 +114,7 @@ void place_part(Part& part, std::size_t place, std::size_t shift, std::vector<No
 
 }  // namespace
 
-std::vector<Node> build_trees(std::vector<std::vector<Leaf>> leaves_of_trees) {
+Buffer<Node> build_trees(std::span<const std::span<Leaf>> leaves_of_trees) {
   std::vector<Task> tasks(leaves_of_trees.size());
   for_each_in_turn(tasks.size(), [&](std::size_t tree) {
     tasks[tree] = {.cluster = cluster_of(leaves_of_trees[tree]), .node = tree};
@@ -136,12 +139,10 @@ std::vector<Node> build_trees(std::vector<std::vector<Leaf>> leaves_of_trees) {
     }
   }
 
-  leaves_of_trees = {};
-  std::vector<Node> nodes(node_count);
-  // In order: a part's first node replaces the blank that an earlier part left for it.
-  for (std::size_t index = 0; index < parts.size(); ++index) {
-    place_part(parts[index], tasks[index].node, shifts[index], nodes);
-  }
+  Buffer<Node> nodes(Device("cpu"), node_count);
+  for_each_in_turn(parts.size(), [&](std::size_t index) {
+    place_part(parts[index], tasks[index].node, shifts[index], {nodes.data(), nodes.size()});
+  });
   return nodes;
 }
 
