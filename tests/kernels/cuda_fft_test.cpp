@@ -151,18 +151,31 @@ TEST_P(CudaFft, ResidentBlocksTakeALargeBatch) {
   }
 }
 
+// Each prime has its own butterfly, alone or after a summed prime, in one pass or two.
+TEST_P(CudaFft, EndsAPassInAPrimeOfRegisters) {
+  for (const std::size_t prime : {11U, 13U, 17U, 19U, 23U, 29U, 31U}) {
+    for (const std::size_t rest : {4U, 36U, 31U, 500U, 4096U}) {
+      EXPECT_TRUE(transforms_both_ways<float>(stream(), prime * rest));
+      EXPECT_TRUE(transforms_both_ways<double>(stream(), prime * rest));
+    }
+  }
+}
+
 TEST(CudaFftLayout, FitsTheSharedMemoryOfSmallAndLargeGpus) {
   using namespace detail::cuda_fft;
   for (const std::size_t kibibytes : {64U, 99U, 227U}) {
     for (const MixedLimits& limits :
-         {MixedLimits{8, 16, kibibytes << 10U, 1024, thread_shares<float>},
-          MixedLimits{16, 10, kibibytes << 10U, 768, thread_shares<double>}}) {
-      for (const std::size_t length :
-           {1U, 2U, 17U, 8192U, 19683U, 28672U, 127U * 127 * 127, 14'348'907U, 16'000'000U}) {
+         {MixedLimits{8, 16, kibibytes << 10U, 1024, 640, thread_shares<float>},
+          MixedLimits{16, 10, kibibytes << 10U, 768, 384, thread_shares<double>}}) {
+      for (const std::size_t length : {1U, 2U, 17U, 8192U, 31U * 512, 17U << 16U, 19683U, 28672U,
+                                       127U * 127 * 127, 14'348'907U, 16'000'000U}) {
         std::size_t product = 1;
         for (const PassLayout& pass : lay_out_passes(length, limits)) {
           EXPECT_LE(pass.shared_bytes, limits.shared_bytes) << length;
-          EXPECT_LE(pass.threads, limits.threads) << length;
+          EXPECT_LE(pass.threads, pass.ends_in_prime(limits.largest_radix)
+                                      ? limits.threads_ending_in_prime
+                                      : limits.threads)
+              << length;
           product =
               std::reduce(pass.radices.begin(), pass.radices.end(), product, std::multiplies());
         }

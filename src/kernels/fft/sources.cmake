@@ -13,7 +13,7 @@ set_source_files_properties(kernels/fft/cpu/steps.cpp PROPERTIES COMPILE_OPTIONS
 
 
 if(PEAKLINE_HAS_CUDA)
-  set(fft_kernels cluster.cu convolution.cu mixed.cu passes.cu resident.cu rows.cu)
+  set(fft_kernels cluster.cu convolution.cu mixed.cu passes.cu resident.cu rows.cu tiny.cu)
   set(fft_plans bluestein.cpp mixed_layout.cpp mixed_radix.cpp plan.cpp power_of_two.cpp
                 resident_tables.cpp)
   list(TRANSFORM fft_kernels PREPEND kernels/fft/cuda/)

@@ -113,6 +113,7 @@ inline constexpr unsigned log_tile_items = 5;
 template <class T>
 inline constexpr unsigned log_tile_points = sizeof(T) == 4 ? 13 : 12;
 
+inline constexpr unsigned longest_tiny = 32;
 inline constexpr unsigned log_shortest_row = 6;
 inline constexpr unsigned log_shortest_convolution = 7;
 inline constexpr unsigned log_shortest_in_passes = 14;
@@ -137,6 +138,8 @@ using RowKernel = Kernel<Job<T>, const Complex<T>*>;
 template <class T>
 using ConvolutionKernel = Kernel<Job<T>, ConvolutionTables<T>>;
 
+template <class T>
+[[nodiscard]] Kernel<Job<T>> tiny_kernel(std::size_t length);
 template <class T>
 [[nodiscard]] RowKernel<T> row_kernel(unsigned log_length);
 template <class T>

@@ -7,8 +7,10 @@
 namespace peakline::detail::cuda_fft {
 namespace {
 
-template <class T>
+template <class T, bool EndsInPrime>
 inline constexpr unsigned most_mixed_threads = sizeof(T) == 4 ? 1024 : 768;
+template <class T>
+inline constexpr unsigned most_mixed_threads<T, true> = sizeof(T) == 4 ? 640 : 384;
 
 /// A butterfly of the first or last step.
 struct Access {
@@ -134,13 +136,19 @@ __device__ __forceinline__ void last_step(const MixedPass<T>& pass, const TileIn
     for (unsigned n = 0; n < Radix; ++n) {
       points[n] = first[n * pass.pitch];
     }
-    if constexpr (Radix != 1) {
-      small_dft(points);
-    }
+    const auto put = [&](unsigned k, Complex<T> point) {
+      pass.job.output[access.start + k * output.stride()] = with_sign(point, pass.job.output_sign);
+    };
+    if constexpr (Radix > largest_radix<T>) {
+      odd_dft(points, put);
+    } else {
+      if constexpr (Radix != 1) {
+        small_dft(points);
+      }
 #pragma unroll
-    for (unsigned k = 0; k < Radix; ++k) {
-      pass.job.output[access.start + k * output.stride()] =
-          with_sign(points[k], pass.job.output_sign);
+      for (unsigned k = 0; k < Radix; ++k) {
+        put(k, points[k]);
+      }
     }
   }
 }
@@ -178,26 +186,33 @@ __device__ __forceinline__ const Complex<T>* run_middle_steps(const MixedPass<T>
   return copies + current;
 }
 
-template <class T>
-__global__ void __launch_bounds__(most_mixed_threads<T>, 1)
+template <class T, bool EndsInPrime>
+__global__ void __launch_bounds__(most_mixed_threads<T, EndsInPrime>, 1)
     run_mixed_pass(const __grid_constant__ MixedPass<T> pass) {
   run_first_step(pass, shared_points<T>());
   __syncthreads();
   prefetch_ahead(pass.job, pass.length, pass.width.value * pass.length);
   const Complex<T>* const tile = run_middle_steps(pass, shared_points<T>());
   const TileInMemory<T> output(pass, pass.last, pass.done);
-  with_radix<T, 1>(pass.last.radix,
-                   [&](auto radix) { last_step<radix.value>(pass, output, tile); });
+  const auto finish = [&](auto radix) { last_step<radix.value>(pass, output, tile); };
+  if constexpr (EndsInPrime) {
+    with_prime<largest_radix<T> + 1>(pass.last.radix, finish);
+  } else {
+    with_radix<T, 1>(pass.last.radix, finish);
+  }
 }
 
 }  // namespace
 
 template <class T>
-Kernel<MixedPass<T>> mixed_kernel() {
-  return {run_mixed_pass<T>, most_mixed_threads<T>};
+Kernel<MixedPass<T>> mixed_kernel(bool ends_in_prime) {
+  if (ends_in_prime) {
+    return {run_mixed_pass<T, true>, most_mixed_threads<T, true>};
+  }
+  return {run_mixed_pass<T, false>, most_mixed_threads<T, false>};
 }
 
-template Kernel<MixedPass<float>> mixed_kernel();
-template Kernel<MixedPass<double>> mixed_kernel();
+template Kernel<MixedPass<float>> mixed_kernel(bool);
+template Kernel<MixedPass<double>> mixed_kernel(bool);
 
 }  // namespace peakline::detail::cuda_fft

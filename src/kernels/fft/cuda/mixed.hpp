@@ -22,6 +22,9 @@ struct Divisor {
 template <class T>
 inline constexpr unsigned largest_radix = sizeof(T) == 4 ? 16 : 10;
 
+/// A second kernel, with more registers a thread, holds a prime up to this one in its last step.
+inline constexpr unsigned largest_last_prime = 31;
+
 /// The pairs of outputs that a thread sums at once for a prime radix.
 inline constexpr unsigned prime_pairs = 4;
 
@@ -64,6 +67,6 @@ struct MixedPass {
 
 /// Its threads are the most that it takes.
 template <class T>
-[[nodiscard]] Kernel<MixedPass<T>> mixed_kernel();
+[[nodiscard]] Kernel<MixedPass<T>> mixed_kernel(bool ends_in_prime);
 
 }  // namespace peakline::detail::cuda_fft

@@ -4,6 +4,7 @@
 #include <bit>
 #include <functional>
 
+#include "kernels/fft/cuda/mixed.hpp"
 #include "kernels/fft/maths.hpp"
 #include "support/arithmetic.hpp"
 
@@ -34,32 +35,39 @@ Factors fewest_radices(const Factors& primes, std::size_t largest) {
   return {};
 }
 
-/// The two largest small radices go to the ends, unless they would cut a transform that lies in one
-/// piece into runs too short for device memory.
+/// The ends take a prime that the last step can hold and the largest small radices, unless they
+/// would cut a transform that lies in one piece into runs too short for device memory.
 Factors choose_radices(std::size_t length, bool reads_rows, bool writes_rows,
                        const MixedLimits& limits) {
   const Factors primes = prime_factors(length);
-  const auto large = std::ranges::upper_bound(primes, limits.largest_radix);
-  Factors small = fewest_radices({primes.begin(), large}, limits.largest_radix);
-  const auto take_end = [&](bool touches_rows) -> std::size_t {
-    if (small.empty() ||
-        (touches_rows && length / small.front() * limits.point_bytes < shortest_run_bytes)) {
+  const auto split = std::ranges::upper_bound(primes, limits.largest_radix);
+  Factors small = fewest_radices({primes.begin(), split}, limits.largest_radix);
+  Factors large(split, primes.end());
+  const auto take_end = [&](Factors& from, bool touches_rows) -> std::size_t {
+    if (from.empty() || from.front() > largest_last_prime ||
+        (touches_rows && length / from.front() * limits.point_bytes < shortest_run_bytes)) {
       return 1;
     }
-    const std::size_t radix = small.front();
-    small.erase(small.begin());
+    const std::size_t radix = from.front();
+    from.erase(from.begin());
     return radix;
   };
-  Factors radices{take_end(reads_rows)};
-  const std::size_t last = take_end(writes_rows);
+  Factors radices{take_end(small, reads_rows)};
+  const std::size_t prime = take_end(large, writes_rows);
+  const std::size_t last = prime != 1 ? prime : take_end(small, writes_rows);
   radices.insert(radices.end(), small.begin(), small.end());
-  radices.insert(radices.end(), large, primes.end());
+  radices.insert(radices.end(), large.begin(), large.end());
   radices.push_back(last);
   return radices;
 }
 
+/// Whether a step sums a prime through shared memory, from one copy of the tile to another.
+bool sums_prime(const PassLayout& pass, const MixedLimits& limits) {
+  return *std::max_element(pass.radices.begin(), pass.radices.end() - 1) > limits.largest_radix;
+}
+
 std::size_t shared_bytes_of(const PassLayout& pass, const MixedLimits& limits) {
-  const std::size_t copies = std::ranges::max(pass.radices) > limits.largest_radix ? 2 : 1;
+  const std::size_t copies = sums_prime(pass, limits) ? 2 : 1;
   return copies * pass.length / pass.radices.front() * pass.pitch() * limits.point_bytes;
 }
 
@@ -82,12 +90,15 @@ void choose_width(PassLayout& pass, bool is_alone, const MixedLimits& limits) {
 /// shared memory does.
 std::size_t threads_of(const PassLayout& pass, bool is_alone, const MixedLimits& limits) {
   const std::size_t largest = std::ranges::max(pass.radices);
-  const std::size_t share =
-      largest > limits.largest_radix
-          ? limits.shares.with_prime
-          : round_up(is_alone ? limits.shares.rows : limits.shares.columns, largest);
+  const std::size_t row_share =
+      pass.length < shortest_long_row ? limits.shares.rows : limits.shares.long_rows;
+  const std::size_t share = sums_prime(pass, limits)
+                                ? limits.shares.with_prime
+                                : round_up(is_alone ? row_share : limits.shares.columns, largest);
   const std::size_t wanted = divide_up(pass.width * pass.length, share);
-  const std::size_t most = limits.threads / (2 * pass.shared_bytes < limits.shared_bytes ? 2 : 1);
+  const std::size_t most =
+      (pass.ends_in_prime(limits.largest_radix) ? limits.threads_ending_in_prime : limits.threads) /
+      (2 * pass.shared_bytes < limits.shared_bytes ? 2 : 1);
   return round_up(divide_up(wanted, divide_up(wanted, most)), warp);
 }
 

@@ -14,6 +14,7 @@ struct MixedLimits {
   std::size_t largest_radix;
   std::size_t shared_bytes;
   std::size_t threads;
+  std::size_t threads_ending_in_prime;
   ThreadShares shares;
 };
 
@@ -24,6 +25,9 @@ struct PassLayout {
   std::size_t threads = 0;
   std::size_t shared_bytes = 0;
 
+  [[nodiscard]] bool ends_in_prime(std::size_t largest_radix) const {
+    return radices.back() > largest_radix;
+  }
   [[nodiscard]] std::size_t strands() const { return width * radices.front(); }
   /// Odd, so that a strand's points spread over the banks.
   [[nodiscard]] std::size_t pitch() const { return strands() | 1U; }

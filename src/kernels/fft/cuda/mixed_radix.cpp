@@ -62,11 +62,12 @@ class MixedEngine final : public Engine<T> {
       : Engine<T>(shape, layouts.size() == 1 ? late_prefetch_mib : 0), tables_(shape.device) {
     std::size_t done = 1;
     for (const PassLayout& layout : layouts) {
-      launches_.push_back({{.function = mixed_kernel<T>().function,
-                            .threads = static_cast<unsigned>(layout.threads),
-                            .shared_bytes = static_cast<unsigned>(layout.shared_bytes),
-                            .points = static_cast<unsigned>(layout.width * layout.length)},
-                           make_pass(layout, done)});
+      launches_.push_back(
+          {{.function = mixed_kernel<T>(layout.ends_in_prime(largest_radix<T>)).function,
+            .threads = static_cast<unsigned>(layout.threads),
+            .shared_bytes = static_cast<unsigned>(layout.shared_bytes),
+            .points = static_cast<unsigned>(layout.width * layout.length)},
+           make_pass(layout, done)});
       done *= layout.length;
     }
   }
@@ -139,17 +140,21 @@ class MixedEngine final : public Engine<T> {
 
 template <class T>
 std::shared_ptr<const FftEngine> plan_mixed(const FftShape& shape) {
-  const Kernel<MixedPass<T>> kernel = mixed_kernel<T>();
-  const CudaTraits& gpu = cuda_traits(shape.device);
-  if (!is_smooth(shape.length, largest_summed_prime) || !prepare(kernel, gpu)) {
+  if (!is_smooth(shape.length, largest_summed_prime)) {
     return nullptr;
   }
+  const CudaTraits& gpu = cuda_traits(shape.device);
   const MixedLimits limits{.point_bytes = sizeof(Complex<T>),
                            .largest_radix = largest_radix<T>,
                            .shared_bytes = gpu.shared_bytes,
-                           .threads = kernel.threads,
+                           .threads = mixed_kernel<T>(false).threads,
+                           .threads_ending_in_prime = mixed_kernel<T>(true).threads,
                            .shares = thread_shares<T>};
-  return std::make_shared<MixedEngine<T>>(shape, lay_out_passes(shape.length, limits));
+  const std::vector<PassLayout> passes = lay_out_passes(shape.length, limits);
+  const bool can_run = std::ranges::all_of(passes, [&](const PassLayout& pass) {
+    return prepare(mixed_kernel<T>(pass.ends_in_prime(largest_radix<T>)), gpu);
+  });
+  return can_run ? std::make_shared<MixedEngine<T>>(shape, passes) : nullptr;
 }
 
 template std::shared_ptr<const FftEngine> plan_mixed<float>(const FftShape&);

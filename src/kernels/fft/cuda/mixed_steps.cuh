@@ -27,6 +27,19 @@ __device__ __forceinline__ void with_radix(unsigned radix, Step step) {
   }
 }
 
+/// The same for a prime from `Least` to `largest_last_prime`.
+template <unsigned Least, class Step>
+__device__ __forceinline__ void with_prime(unsigned prime, Step step) {
+  if constexpr (least_factor(Least) == Least) {
+    if (Least == largest_last_prime || prime == Least) {
+      return step(std::integral_constant<unsigned, Least>());
+    }
+  }
+  if constexpr (Least < largest_last_prime) {
+    with_prime<Least + 1>(prime, step);
+  }
+}
+
 /// Twiddles a butterfly's outputs and writes them `stride` apart. Twiddle 4a + b is the product of
 /// those of 4a and b, which is cheaper than reading it.
 template <class T, unsigned Radix>

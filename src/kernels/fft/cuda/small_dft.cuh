@@ -30,18 +30,21 @@ struct MirroredSums {
   return factor;
 }
 
-template <class T, unsigned Radix>
-__device__ __forceinline__ void odd_dft(Complex<T> (&points)[Radix]) {
+/// Calls `put(k, point)` as each output is ready, so that it need not wait in registers.
+template <class T, unsigned Radix, class Put>
+__device__ __forceinline__ void odd_dft(const Complex<T> (&points)[Radix], Put put) {
   constexpr auto roots = constant_roots<T, Radix>;
   Complex<T> sums[Radix / 2];
   Complex<T> differences[Radix / 2];
   const Complex<T> first = points[0];
+  Complex<T> total = first;
 #pragma unroll
   for (unsigned n = 1; n <= Radix / 2; ++n) {
     sums[n - 1] = points[n] + points[Radix - n];
     differences[n - 1] = points[n] - points[Radix - n];
-    points[0] = points[0] + sums[n - 1];
+    total = total + sums[n - 1];
   }
+  put(0, total);
 #pragma unroll
   for (unsigned k = 1; k <= Radix / 2; ++k) {
     MirroredSums<T> outputs{first, {}};
@@ -49,8 +52,8 @@ __device__ __forceinline__ void odd_dft(Complex<T> (&points)[Radix]) {
     for (unsigned n = 1; n <= Radix / 2; ++n) {
       outputs.add(sums[n - 1], differences[n - 1], roots.of[n * k % Radix]);
     }
-    points[k] = outputs.lower();
-    points[Radix - k] = outputs.upper();
+    put(k, outputs.lower());
+    put(Radix - k, outputs.upper());
   }
 }
 
@@ -106,7 +109,7 @@ __device__ __forceinline__ void small_dft(Complex<T> (&points)[Radix]) {
     points[0] = points[0] + points[1];
     points[1] = difference;
   } else if constexpr (least_factor(Radix) == Radix) {
-    odd_dft(points);
+    odd_dft(points, [&](unsigned k, Complex<T> point) { points[k] = point; });
   } else {
     composite_dft(points);
   }

@@ -40,19 +40,21 @@ inline constexpr std::size_t mixed_tile_bytes = 16U << 10U;
 /// Tiles of columns, and their least width. Half or twice as much is within 14% for 10^5 and 10^6.
 inline constexpr std::size_t column_tile_bytes = 32U << 10U;
 inline constexpr std::size_t narrowest_tile_bytes = 64;
-/// A step reads or writes device memory itself if its runs are this long. For 32 points: 182 us,
-/// against 203 with copies at both ends.
+/// A step reads or writes device memory itself if its runs are this long. Copies at both ends
+/// then take 12% longer.
 inline constexpr std::size_t shortest_run_bytes = 32;
 
 /// A thread's least share of a tile, in points.
 struct ThreadShares {
   std::size_t rows;
+  std::size_t long_rows;   ///< for 5000 points on an H200: 172 us at 16, and 197 at 8
   std::size_t columns;     ///< for 10^6 points: 454 us with two butterflies, 509 with one
-  std::size_t with_prime;  ///< for 1116 points in f64: 616 us at 6, and 709 at 8
+  std::size_t with_prime;  ///< where a prime is summed; in f64, 8 took 15% longer than 6
 };
 template <class T>
 inline constexpr ThreadShares thread_shares =
-    sizeof(T) == 4 ? ThreadShares{8, 16, 8} : ThreadShares{8, 11, 6};
+    sizeof(T) == 4 ? ThreadShares{8, 16, 16, 8} : ThreadShares{8, 8, 11, 6};
+inline constexpr std::size_t shortest_long_row = 1600;
 
 // Large prime factors.
 
