@@ -101,7 +101,7 @@ TEST_P(CudaSort, KeepsARunThatReachesFromASortedTileIntoAnUnsortedOne) {
 TEST_P(CudaSort, FindsTheTopKWhenTheSampleMisleadsEitherWay) {
   constexpr unsigned length = 300'001;
   constexpr unsigned k = 500;
-  const auto plan = detail::selection::plan_sample(length, k);
+  const auto plan = detail::selection::plan_sample(length, k, 1);
   ASSERT_NE(plan.capacity, 0U);
   for (const int lead : {1 << 21, -(1 << 21)}) {
     std::vector<int> row(length);
@@ -109,7 +109,9 @@ TEST_P(CudaSort, FindsTheTopKWhenTheSampleMisleadsEitherWay) {
       row[index] = static_cast<int>(index * 7919 % length);
     }
     for (unsigned draw = 0; draw < plan.draws(); ++draw) {
-      row[plan.index_of(draw, length)] += lead;
+      for (unsigned in_span = 0; in_span < 4; ++in_span) {
+        row[plan.vector_of(draw, length / 4) * 4 + in_span] += lead;
+      }
     }
     const Buffer<int> input(device(), length);
     const Buffer<int> values(device(), k);

@@ -4,6 +4,7 @@
 #include <future>
 #include <limits>
 
+#include "kernels/top_k/cuda/sample_plan.hpp"
 #include "runtime/cpu/stream.hpp"
 #include "runtime/opencl/stream.hpp"
 #include "support/devices.hpp"
@@ -37,6 +38,27 @@ class TopK : public OnDevice {
   [[nodiscard]] bool on_gpu() const { return !device().info().is_cpu; }
 };
 INSTANTIATE_TEST_SUITE_P(On, TopK, every_back_end(), back_end_name);
+
+TEST(TopKSample, HasADistinctVectorForEachDrawAndWholeWarpsOfLots) {
+  using namespace detail::selection;
+  for (unsigned seed = 0; seed < 20'000; ++seed) {
+    const auto of_any_magnitude = [&](std::size_t draw) {
+      const std::uint64_t bits = random_bits(2 * std::size_t{seed} + draw);
+      return static_cast<unsigned>(bits >> 32U >> bits % 32);
+    };
+    const unsigned length = std::max(of_any_magnitude(0), shortest_sampled_row);
+    const unsigned k = 1 + of_any_magnitude(1) % length;
+    const SamplePlan plan = plan_sample(length, k, 1 + seed % 5, 1U << seed % 4);
+    if (plan.capacity != 0) {
+      const unsigned vectors = (length - 3) / 4;
+      ASSERT_LT(plan.vector_of(0, vectors), plan.vector_of(1, vectors)) << length << ' ' << k;
+      ASSERT_LT(plan.vector_of(plan.draws() - 1, vectors), vectors) << length << ' ' << k;
+      ASSERT_TRUE(plan.lots >= 32 && plan.rank <= plan.lots && plan.lots <= plan.draws() &&
+                  plan.draws() <= vectors && plan.capacity >= k)
+          << length << ' ' << k;
+    }
+  }
+}
 
 TEST_P(TopK, GivesATieToTheLowestIndex) {
   const std::vector input{5, 7, 5, 5, 1};
@@ -106,6 +128,7 @@ TEST_P(TopK, MatchesTheReferenceOnLongRowsAndManyRowsOfEveryPattern) {
   std::vector<Size> sizes{{1, 100'003, 1024}, {2, 20'001, 12'000}, {4100, 7, 5}};
   if (on_gpu()) {
     sizes.insert(sizes.end(), {{1, 3'000'037, 1024},
+                               {2, 4'200'007, 100},
                                {1, 1U << 20U, 1},
                                {1, 1'200'003, 400'001},
                                {3, 600'001, 5000},
@@ -134,6 +157,19 @@ TEST_P(TopK, MatchesTheReferenceOnLongRowsAndManyRowsOfEveryPattern) {
   while (!running.empty()) {
     running.back().get();
     running.pop_back();
+  }
+}
+
+TEST_P(TopK, MatchesTheReferenceOnAFewOfShortRows) {
+  std::size_t seed = 0;
+  for (const std::size_t length : {32U, 33U, 65U, 256U, 257U, 1000U, 1024U}) {
+    for (const std::size_t k : {1U, 8U, 32U}) {
+      for (const KeyPattern pattern : {KeyPattern::extremes, KeyPattern::any_bits}) {
+        SortTrial trial = top_k_trial(5, length, k, ++seed);
+        trial.pattern = pattern;
+        EXPECT_TRUE(top_k_holds(stream(), trial));
+      }
+    }
   }
 }
 

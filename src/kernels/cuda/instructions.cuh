@@ -17,6 +17,13 @@ __device__ inline unsigned address_in_block(unsigned address, unsigned block) {
   return address;
 }
 
+/// In a kernel that starts early: waits for the last kernel to end, and lets the next one start.
+__device__ inline void follow_last_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+}
+
 /// Later reads see all that the word's writer wrote before it released the word.
 __device__ inline unsigned load_acquiring(const unsigned* address) {
   unsigned word = 0;  // NOLINT(misc-const-correctness): the assembly writes it

@@ -48,6 +48,22 @@ struct KeyCode {
     return flip(stand_in(key));
   }
 
+  struct Ties {
+    Bits first;
+    Bits last;
+  };
+
+  /// The codes of the keys that have the rank of `key`, which are consecutive.
+  [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr Ties ties(Bits key) const {
+    const Bits infinity = magnitude - negative_nans;
+    const bool is_nan = (key & magnitude) > infinity;
+    const bool has_twins = is_nan || (is_float() && (key & magnitude) == 0);
+    const Bits positive = is_nan ? infinity + 1 : 0;
+    const Bits one = encode(has_twins ? positive : key);
+    const Bits other = encode(has_twins ? positive | sign : key);
+    return one < other ? Ties{one, other} : Ties{other, one};
+  }
+
   /// If not, `rank` is `encode`, and both are an exclusive or with `sign ^ invert`.
   [[nodiscard]] PEAKLINE_HOST_DEVICE constexpr bool is_float() const { return magnitude != 0; }
 

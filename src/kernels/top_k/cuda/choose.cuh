@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/cuda/instructions.cuh"
 #include "kernels/top_k/cuda/selector.cuh"
 
 namespace peakline::detail::selection {
@@ -52,6 +53,7 @@ __global__ void __launch_bounds__(most_threads)
   const std::uint64_t row_tag =
       ordering.row_shift == 0 ? 0 : std::uint64_t{blockIdx.x} << ordering.row_shift;
 
+  follow_last_kernel();
   if (threadIdx.x == 0) {
     chosen = 0;
   }
@@ -64,7 +66,7 @@ __global__ void __launch_bounds__(most_threads)
       job.indices[first_output + at] = static_cast<unsigned>(standing);
     }
   };
-  const unsigned size = lists.capacity == 0 ? 0 : lists.sizes[blockIdx.x];
+  const unsigned size = lists.capacity == 0 ? 0 : lists.sizes[blockIdx.x].elements;
   if (size >= job.k && size <= lists.capacity) {
     const Standing<Key>* listed = lists.standings + std::size_t{blockIdx.x} * lists.capacity;
     const auto for_each = [&](const auto& visitor) {

@@ -44,11 +44,23 @@ struct Job {
   }
 };
 
-/// For each row, the elements that stand no worse than a bar, which a sample has set.
+/// An element of a row's sample. Those that tie with it pass only up to about its index.
+template <class Key>
+struct Bar {
+  KeyCode<Key>::Ties codes;
+  unsigned index;
+};
+
+/// Additions to one cache line take turns, so each row's count has its own.
+struct alignas(128) ListSize {
+  unsigned elements;  ///< may exceed the capacity, and then the list is of no use
+};
+
+/// For each row, the elements that pass its bar.
 template <class Key>
 struct Shortlists {
-  Standing<Key>* bars;
-  unsigned* sizes;           ///< may exceed the capacity, and then the list is of no use
+  Bar<Key>* bars;
+  ListSize* sizes;
   Standing<Key>* standings;  ///< `capacity` a row
   unsigned capacity;         ///< 0 if the rows have no lists
 };

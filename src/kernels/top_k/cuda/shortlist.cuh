@@ -2,45 +2,21 @@
 
 // Reads long rows once, and keeps the few elements that can be among the best.
 
-#include <peakline/cuda/block.cuh>
+#include <cstdint>
 #include <peakline/cuda/tile.cuh>
 
+#include "kernels/cuda/instructions.cuh"
+#include "kernels/top_k/cuda/job.cuh"
 #include "kernels/top_k/cuda/sample_plan.hpp"
-#include "kernels/top_k/cuda/selector.cuh"
 
 namespace peakline::detail::selection {
-
-/// One block a row. Each thread keeps only its best draw, which can only loosen the bar.
-template <class Key>
-__global__ void __launch_bounds__(most_threads)
-    set_bars(const __grid_constant__ Job<Key> job, Shortlists<Key> lists, SamplePlan sample) {
-  __shared__ Selector<Key> selector;
-  const Key* row = job.row(blockIdx.x);
-  Standing<Key> best = ~Standing<Key>{0};
-  for_each_number(
-      sample.draws(),
-      [&](unsigned part) {
-        const unsigned index = sample.index_of(part, job.length);
-        return job.standing(row[index], index);
-      },
-      [&](Standing<Key> drawn) { best = drawn < best ? drawn : best; });
-
-  const auto take = [&](Standing<Key> drawn, bool is_bar) {
-    if (is_bar) {
-      lists.bars[blockIdx.x] = drawn;
-      lists.sizes[blockIdx.x] = 0;
-    }
-  };
-  selector.pick([&](const auto& visitor) { visitor(best); }, blockDim.x, job.length, sample.rank,
-                take);
-}
 
 inline constexpr unsigned filter_threads = 256;
 
 template <class Key>
 using FilterTile = cu::Tile<Key, filter_threads, 4>;
 
-/// One block a tile of a row.
+/// One block a tile of a row. Each warp has a run of it, and waits for no other.
 template <class Key>
 __global__ void __launch_bounds__(filter_threads)
     fill_shortlists(const __grid_constant__ Job<Key> job, Shortlists<Key> lists,
@@ -48,48 +24,54 @@ __global__ void __launch_bounds__(filter_threads)
   using Tile = FilterTile<Key>;
   constexpr unsigned width = Tile::Row::size;
   constexpr unsigned items = Tile::size / filter_threads;
-  __shared__ cu::BlockScan<unsigned, filter_threads> block_scan;
-  __shared__ unsigned block_start;
+  constexpr unsigned run = items * cu::warp_size;
+  static_assert(run <= longest_run);
   const unsigned row = blockIdx.x / tiles_a_row;
   const unsigned tile_index = blockIdx.x % tiles_a_row;
   const Tile tile =
       Tile::template load<cu::Caching::streaming>(job.row(row), job.length, tile_index, 0);
-  const Standing<Key> bar = lists.bars[row];
-  const unsigned valid = Tile::length(job.length, tile_index);
   const auto place = [](unsigned item) { return Tile::place(item / width) + item % width; };
 
-  Standing<Key> standings[items];
+  follow_last_kernel();  // only now: the input was ready before the call's first kernel
+  const Bar<Key> bar = lists.bars[row];
+  const unsigned tile_start = tile_index * Tile::size;
+  const bool takes_ties = tile_start + cu::warp_index() * run <= bar.index;
+  if (!takes_ties && bar.codes.first == 0) {
+    return;
+  }
+  const Key last_code = takes_ties ? bar.codes.last : bar.codes.first - 1;
   unsigned passed = 0;
 #pragma unroll
   for (unsigned i = 0; i < items; ++i) {
-    standings[i] =
-        job.standing(tile.rows[i / width].items[i % width], tile_index * Tile::size + place(i));
-    passed |= standings[i] <= bar ? 1U << i : 0;
+    passed |= job.code.encode(tile.rows[i / width].items[i % width]) <= last_code ? 1U << i : 0;
   }
-  if (valid < Tile::size) {
+  if (const unsigned valid = Tile::length(job.length, tile_index); valid < Tile::size) {
 #pragma unroll
     for (unsigned i = 0; i < items; ++i) {
       passed &= place(i) < valid ? ~0U : ~(1U << i);
     }
   }
-
-  const auto threads =
-      block_scan.scan(static_cast<unsigned>(__popc(passed)), cu::Sum<unsigned>{}, 0);
-  if (threads.total == 0) {
+  if (!__any_sync(cu::all_lanes, passed != 0)) {
     return;
   }
-  if (threadIdx.x == 0) {
-    block_start = atomicAdd(&lists.sizes[row], threads.total);
+
+  // The few that passed are read again, a lane to each, while the list finds room for them.
+  __shared__ std::uint16_t passed_places[Tile::warps][run];
+  std::uint16_t* const places = passed_places[cu::warp_index()];
+  const auto lanes = cu::warp_scan(static_cast<unsigned>(__popc(passed)), cu::Sum<unsigned>{}, 0);
+  const unsigned before =
+      cu::lane_index() == 0 ? atomicAdd(&lists.sizes[row].elements, lanes.total) : 0;
+  for (unsigned slot = lanes.exclusive; passed != 0; passed &= passed - 1) {
+    places[slot++] = place(__ffs(static_cast<int>(passed)) - 1);
   }
-  __syncthreads();
-  if (passed != 0 && block_start + threads.total <= lists.capacity) {
-    Standing<Key>* to =
-        lists.standings + std::size_t{row} * lists.capacity + block_start + threads.exclusive;
-#pragma unroll
-    for (unsigned i = 0; i < items; ++i) {
-      if ((passed >> i & 1U) != 0) {
-        *to++ = standings[i];
-      }
+  __syncwarp();
+  for (unsigned first = 0; first < lanes.total; first += cu::warp_size) {
+    const unsigned slot = min(first + cu::lane_index(), lanes.total - 1);
+    const unsigned index = tile_start + places[slot];
+    const Key passed_key = job.row(row)[index];
+    const unsigned at = cu::shuffle(before, 0) + slot;
+    if (at < lists.capacity) {
+      lists.standings[std::size_t{row} * lists.capacity + at] = job.standing(passed_key, index);
     }
   }
 }

@@ -4,17 +4,12 @@
 
 #include <type_traits>
 
+#include "kernels/cuda/instructions.cuh"
 #include "runtime/cuda/launcher.hpp"
 
 namespace peakline::detail::radix::large {
 
-/// Each kernel calls it first.
-__device__ inline void follow_last_kernel() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");
-#endif
-}
-
+/// The kernel must call `follow_last_kernel` first.
 template <class... Argument>
 void queue(CudaStream& stream, void (*kernel)(Argument...), CudaGrid grid,
            const std::type_identity_t<Argument>&... arguments) {
