@@ -299,6 +299,22 @@ TEST(CpuSort, IsRightOnEveryInstructionSet) {
   });
 }
 
+// The sample sees few values in each of these, and the late ones may be too many for the tally.
+TEST(CpuSort, CountsFewValuesOrGoesOnWithout) {
+  Stream stream{Device("cpu")};
+  constexpr std::size_t count = 70'001;
+  std::size_t seed = 0;
+  for (const std::size_t values : {2U, 17U, 60U}) {
+    for (const std::size_t late_values : {0U, 40U, 200U}) {
+      SortTrial trial = varied_trial(count, ++seed);
+      trial.alter = [=](std::uint64_t, std::size_t index) {
+        return random_bits(index + late_values >= count ? index : random_bits(index) % values);
+      };
+      EXPECT_TRUE(sort_holds(stream, trial));
+    }
+  }
+}
+
 TEST(KeyCode, IsOneToOneAndRanksOnlyZerosAndNansAlike) {
   const auto code = detail::key_code<float>(Order::ascending);
   float before = -std::numeric_limits<float>::infinity();
@@ -313,6 +329,23 @@ TEST(KeyCode, IsOneToOneAndRanksOnlyZerosAndNansAlike) {
     before = key;
   }
   EXPECT_EQ(code.rank(0x80000000U), code.rank(0));
+}
+
+TEST(KeyCode, TiesAreAllTheCodesOfOneRank) {
+  for (const Order order : {Order::ascending, Order::descending}) {
+    for (const auto code : {detail::key_code<float>(order), detail::key_code<int>(order)}) {
+      for (const std::uint32_t magnitude : {0U, 1U, 0x7F800000U, 0x7F800001U, 0x7FFFFFFFU}) {
+        for (const std::uint32_t key : {magnitude, magnitude | 0x80000000U}) {
+          const auto [first, last] = code.ties(key);
+          const auto ties = [&](std::uint32_t other) {
+            return code.rank(code.decode(other)) == code.rank(key);
+          };
+          EXPECT_TRUE(first <= code.encode(key) && code.encode(key) <= last) << key;
+          EXPECT_TRUE(ties(first) && ties(last) && !ties(first - 1) && !ties(last + 1)) << key;
+        }
+      }
+    }
+  }
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "kernels/sort/cpu_radix.hpp"
 #include "kernels/sort/cpu_skew.hpp"
+#include "kernels/sort/cpu_tally.hpp"
 #include "kernels/sort/sort.hpp"
 #include "kernels/sort/tuned.hpp"
 #include "runtime/cpu/stream.hpp"
@@ -63,10 +64,19 @@ class CpuSorter {
 
   void sort(Array input) const {
     const Bucket all{.home = input, .count = count_, .bits = 8 * sizeof(Bits)};
+    if (!Array::has_values && count_ >= 2 * least_cpu_share) {
+      const CodeSample sample(code_, input.keys, count_);
+      if (sample.has_few_values() &&
+          sort_by_tally(code_, {input.keys, count_}, output_.keys, threads_)) {
+        return;
+      }
+      if (threads_ != 1 && sample.is_skewed()) {
+        PivotSorter(code_, scratch_.keys, output_.keys, threads_).sort(input.keys, count_);
+        return;
+      }
+    }
     if (threads_ == 1) {
       sort_alone(all);
-    } else if (!Array::has_values && is_skewed(all)) {
-      PivotSorter(code_, scratch_.keys, output_.keys, threads_).sort(input.keys, count_);
     } else {
       partition_and_sort(all, {counts_, threads_});
     }

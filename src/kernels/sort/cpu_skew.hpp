@@ -58,6 +58,15 @@ class CodeSample {
     return shift != 0 && digits < size / 4;
   }
 
+  /// But not one alone, which a count of the leading digit finds sooner.
+  [[nodiscard]] bool has_few_values() const {
+    std::size_t values = 1;
+    for (std::size_t i = 1; i < size; ++i) {
+      values += codes_[i] != codes_[i - 1] ? 1U : 0U;
+    }
+    return values != 1 && values <= size / 4;
+  }
+
   /// About `part` of every `whole` keys have a code up to this one.
   [[nodiscard]] Bits pivot(std::size_t part, std::size_t whole) const {
     const auto wanted = codes_.begin() + static_cast<std::ptrdiff_t>(size * part / whole);
