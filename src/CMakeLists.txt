@@ -12,6 +12,10 @@ target_compile_features(peakline PUBLIC cxx_std_20)
 target_include_directories(peakline PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(peakline PRIVATE peakline_internal peakline_highway peakline_opencl
                       OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+# A third less GPU code in a bundle. Every driver that runs CUDA 13 can unpack it.
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  target_compile_options(peakline PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--compress-mode=size>)
+endif()
 if(PEAKLINE_SANITIZE MATCHES undefined)
   target_compile_options(peakline PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fsanitize=alignment>)
 endif()
