@@ -56,7 +56,7 @@ TEST_P(Suite, CountsTheFlopsOfTheRotationsThatItReports) {
 }
 
 TEST_P(Suite, ChecksReduceAndScanBesideTheirPeers) {
-  const auto results = run_checked("reduce scan --full -a type=u32,i64,f32 -a elements=300007");
+  const auto results = run_checked("reduce scan --full -a type=i32,i64,f32 -a elements=300007");
   std::set<std::string> implementations;
   for (const Result& result : results) {
     implementations.insert(result.implementation);
