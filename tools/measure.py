@@ -30,7 +30,7 @@ FURTHER_COMMANDS = {
         "lu -a n=8,16,32 -a batch=65536",
         "lu -a n=64,128 -a batch=4096",
         "lu -a n=8,32,128,512,2048,8192",
-        "fft -a length=32768,6,17,31,127,257,1000,1116,8192,20000,100000,2^20,2^21,2^24",
+        "fft -a length=32768,6,31,34,127,257,289,1000,1116,2000,8192,20000,100000,2^20,2^21,2^24",
         "fft -a type=f64 -a length=512,1116,4096,10000,65536,2^21",
         "sort sort_pairs -a type=f32 -a elements=4500,2^24 -a input=few_unique,sorted,normal",
         "sort -a type=u32,f32 -a elements=2^21,2^28 -a input=normal",

@@ -45,7 +45,7 @@ def test_a_changed_result_makes_the_figures_stale_and_a_loss_is_listed(tmp_path)
     assert figures() == 0
     assert figures("--check") == 0
 
-    path = tmp_path / "results/h200-cuda.json"
+    path = tmp_path / "results/h100-cuda.json"
     file = json.loads(path.read_text())
     for result in file["runs"][0]["results"]:
         if result["benchmark"] == "scan":

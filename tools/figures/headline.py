@@ -4,7 +4,7 @@ from page import summary_table
 from runs import Case, Json, Run
 from words import against, rate_of, share_of_limit, table
 
-RUN = "h200-cuda"
+RUN = "h100-cuda"
 CHART = "docs/images/speed-ups.svg"
 START = "<!-- `./dev figures` writes from here to the next comment. -->"
 END = "<!-- End of the figures. -->"

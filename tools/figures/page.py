@@ -13,9 +13,7 @@ INTRODUCTION = """\
 
 Every case of the [published runs](references.md). A time is a median with half of its 95% interval,
 and its output was checked; [the method](method.md) says how. A speed-up is the peer's time over
-ours in the same run, so under 1× we lose. Launch shapes are the built-in ones.
-
-The H100's runs are of an [older build](references.md#the-runs), with slower CUDA kernels."""
+ours in the same run, so under 1× we lose. Launch shapes are the built-in ones."""
 
 # A heading, its benchmarks, and what a reader needs first. The last takes any that are left.
 TOPICS = [
