@@ -72,8 +72,8 @@ TEST(WideTrees, HoldEveryLeafOnceAndClearOfTheirPlanes) {
     leaves.push_back(random_leaves(count));
   }
   std::vector<std::vector<detail::Leaf>> reordered = leaves;
-  const std::vector<std::span<detail::Leaf>> lists(reordered.begin(), reordered.end());
-  const Buffer<rays::Node> nodes = detail::build_trees(lists);
+  const Buffer<rays::Node> nodes =
+      detail::build_trees({.on_host = {}, .trees = {reordered.begin(), reordered.end()}});
   const detail::WideTrees trees = detail::widen_trees({nodes.data(), nodes.size()}, leaves.size());
   for (std::uint32_t root = 0; root < leaves.size(); ++root) {
     std::vector<int> visits(leaves[root].size());

@@ -143,8 +143,7 @@ void build_own_trees(SceneData& scene) {
   if (is_cuda) {
     scene.grains = grains_of(leaves.trees, volumes);
   }
-  Buffer<rays::Node> nodes = build_trees(leaves.trees);
-  leaves = {};
+  Buffer<rays::Node> nodes = build_trees(std::move(leaves));
 
   Stream stream(scene.device);
   if (is_cuda) {

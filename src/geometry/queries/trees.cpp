@@ -114,10 +114,10 @@ void place_part(Part& part, std::size_t place, std::size_t shift, std::span<Node
 
 }  // namespace
 
-Buffer<Node> build_trees(std::span<const std::span<Leaf>> leaves_of_trees) {
-  std::vector<Task> tasks(leaves_of_trees.size());
+Buffer<Node> build_trees(Leaves leaves) {
+  std::vector<Task> tasks(leaves.trees.size());
   for_each_in_turn(tasks.size(), [&](std::size_t tree) {
-    tasks[tree] = {.cluster = cluster_of(leaves_of_trees[tree]), .node = tree};
+    tasks[tree] = {.cluster = cluster_of(leaves.trees[tree]), .node = tree};
   });
 
   std::vector<Part> parts;
@@ -139,6 +139,7 @@ Buffer<Node> build_trees(std::span<const std::span<Leaf>> leaves_of_trees) {
     }
   }
 
+  leaves = {};  // before the nodes are held twice
   Buffer<Node> nodes(Device("cpu"), node_count);
   for_each_in_turn(parts.size(), [&](std::size_t index) {
     place_part(parts[index], tasks[index].node, shifts[index], {nodes.data(), nodes.size()});
