@@ -128,16 +128,6 @@ class KeptElements {
 
 using CountLookBack = LookBack<std::uint64_t, cu::Sum<std::uint64_t>>;
 
-/// A multiprocessor of sm_75 holds 1024 threads, and later ones at least 1536.
-consteval unsigned blocks_that_fit(unsigned threads, unsigned wanted) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
-  constexpr unsigned most_threads = 1024;
-#else
-  constexpr unsigned most_threads = 1536;
-#endif
-  return threads * wanted <= most_threads ? wanted : most_threads / threads;
-}
-
 /// One block a tile, one pass over memory. It works in place, since a block learns where to write
 /// only after every earlier tile is safe in shared memory.
 template <unsigned Threads, unsigned Rows, unsigned BlocksPerSm, class T, class Choose>

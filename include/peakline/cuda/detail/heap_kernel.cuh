@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <peakline/cuda/detail/grid_reduce.cuh>
 #include <peakline/cuda/detail/heap_check.cuh>
+#include <peakline/cuda/detail/shape.cuh>
 #include <peakline/detail/tuned.hpp>
 
 namespace peakline::detail {
@@ -86,7 +87,7 @@ __global__ void __launch_bounds__(Threads)
 /// the tiles that can no longer change the answer. The last warp takes no tile, and listens
 /// meanwhile.
 template <unsigned Threads, unsigned BlocksPerSm, class Check>
-__global__ void __launch_bounds__(Threads, BlocksPerSm)
+__global__ void __launch_bounds__(Threads, blocks_that_fit(Threads, BlocksPerSm))
     check_heap(Check check, HeapSteps<Threads / cu::warp_size - 1> steps, HeapAnswer answer,
                Board board, unsigned signal) {
   constexpr unsigned none = decltype(steps)::none;

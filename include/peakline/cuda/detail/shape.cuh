@@ -44,4 +44,14 @@ __device__ T zero_bits() {
   return zero.items[0];
 }
 
+/// A multiprocessor of sm_75 holds 1024 threads, and later ones at least 1536.
+consteval unsigned blocks_that_fit(unsigned threads, unsigned wanted) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+  constexpr unsigned most_threads = 1024;
+#else
+  constexpr unsigned most_threads = 1536;
+#endif
+  return threads * wanted <= most_threads ? wanted : most_threads / threads;
+}
+
 }  // namespace peakline::detail
