@@ -180,6 +180,21 @@ TEST(Compare, PairsAnotherDeviceAndNamesWhatDiffers) {
   EXPECT_EQ(comparison.differences[2].baseline, "A CPU");
 }
 
+TEST(Compare, NamesEachChangeOfVersionOnceWhateverTheOrder) {
+  detail::Run baseline = SimulatedMachine{.cases = 3}.run();
+  baseline.results[0].implementation_version = baseline.results[1].implementation_version = "1.0";
+  baseline.results[2].implementation_version = "on another device 7";
+  detail::Run candidate = baseline;
+  std::ranges::reverse(candidate.results);
+  EXPECT_THAT(compare(baseline, candidate).differences, testing::IsEmpty());
+
+  candidate = baseline;
+  candidate.results[0].implementation_version = candidate.results[1].implementation_version = "1.1";
+  EXPECT_THAT(compare(baseline, candidate).differences,
+              testing::ElementsAre(testing::FieldsAre(
+                  "version of " + baseline.results[0].implementation, "1.0", "1.1")));
+}
+
 TEST(Compare, UsesTheRateWhereTheWorkWasSizedAnewOrThereIsNoTime) {
   SimulatedMachine machine{.cases = 1};
   detail::Run baseline = machine.run();

@@ -1,6 +1,7 @@
 #include "results/compare/pairing.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <tuple>
@@ -37,19 +38,21 @@ Fields facts_of_device(const DeviceRecord& device) {
   return facts;
 }
 
-/// Of the implementations that the other run has too.
-Fields implementation_versions(const Run& run, const Run& other) {
-  std::set<std::string_view> in_other;
-  for (const Result& result : other.results) {
-    in_other.insert(result.implementation);
-  }
-  Fields versions;
-  for (const Result& result : run.results) {
-    if (!result.implementation_version.empty() && in_other.contains(result.implementation)) {
-      set(versions, result.implementation, result.implementation_version);
+/// Case by case, since one name can stand for another library on another device.
+void add_changed_versions(const std::vector<ResultPair>& pairs,
+                          std::vector<MachineDifference>& differences) {
+  std::set<std::array<std::string_view, 3>> seen;
+  for (const auto& [a, b] : pairs) {
+    if (a == nullptr || b == nullptr || a->implementation != b->implementation) {
+      continue;
+    }
+    const std::string& before = a->implementation_version;
+    const std::string& after = b->implementation_version;
+    if (!before.empty() && !after.empty() && before != after &&
+        seen.insert({a->implementation, before, after}).second) {
+      differences.push_back({"version of " + a->implementation, before, after});
     }
   }
-  return versions;
 }
 
 }  // namespace
@@ -121,8 +124,7 @@ std::vector<MachineDifference> machine_differences(const Run& baseline, const Ru
     add_differences(a->id + ' ', facts_of_device(*a), facts_of_device(*b), differences);
   }
   add_differences("", baseline.annotations, candidate.annotations, differences);
-  add_differences("version of ", implementation_versions(baseline, candidate),
-                  implementation_versions(candidate, baseline), differences);
+  add_changed_versions(pair_results(baseline, candidate), differences);
   return differences;
 }
 
