@@ -108,7 +108,7 @@ Comparison compare_runs(const Run& baseline, const Run& candidate, double thresh
   const DeviceModels old_models = device_models(baseline);
   const std::vector<ResultPair> pairs = pair_results(baseline, candidate);
   Comparison comparison{.cases = list_cases(pairs, old_models, device_models(candidate)),
-                        .differences = machine_differences(baseline, candidate)};
+                        .differences = machine_differences(baseline, candidate, pairs)};
   std::vector<CaseComparison>& rows = comparison.cases;
   const bool has_no_drift = is_one_measurement(rows, baseline, candidate);
 

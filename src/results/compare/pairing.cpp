@@ -117,14 +117,15 @@ std::vector<ResultPair> pair_results(const Run& baseline, const Run& candidate) 
   return pairs;
 }
 
-std::vector<MachineDifference> machine_differences(const Run& baseline, const Run& candidate) {
+std::vector<MachineDifference> machine_differences(const Run& baseline, const Run& candidate,
+                                                   const std::vector<ResultPair>& results) {
   std::vector<MachineDifference> differences;
   add_differences("", baseline.system, candidate.system, differences);
   for (const auto& [a, b] : pair_devices(baseline, candidate)) {
     add_differences(a->id + ' ', facts_of_device(*a), facts_of_device(*b), differences);
   }
   add_differences("", baseline.annotations, candidate.annotations, differences);
-  add_changed_versions(pair_results(baseline, candidate), differences);
+  add_changed_versions(results, differences);
   return differences;
 }
 

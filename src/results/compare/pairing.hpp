@@ -27,8 +27,8 @@ struct ResultPair {
 /// name need not match.
 [[nodiscard]] std::vector<ResultPair> pair_results(const Run& baseline, const Run& candidate);
 
-/// Of the systems, the paired devices and the versions of what ran.
-[[nodiscard]] std::vector<MachineDifference> machine_differences(const Run& baseline,
-                                                                 const Run& candidate);
+/// Of the systems, the paired devices and the versions in the runs' paired `results`.
+[[nodiscard]] std::vector<MachineDifference> machine_differences(
+    const Run& baseline, const Run& candidate, const std::vector<ResultPair>& results);
 
 }  // namespace peakline::detail
